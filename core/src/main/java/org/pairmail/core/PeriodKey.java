@@ -1,0 +1,46 @@
+package org.pairmail.core;
+
+import org.pairmail.core.internal.pairing.G1;
+import org.pairmail.core.internal.pairing.InvalidEncodingException;
+import org.pairmail.core.internal.pairing.PreparedPoint;
+import org.pairmail.core.internal.pairing.RawPoint;
+
+/** {@code S(address, period)}, with the Miller lines that its pairings share. */
+final class PeriodKey {
+    final long period;
+    final G1 point;
+
+    private final RealmGroup group;
+    private final Lazy<PreparedPoint> forMembers;
+    private final Lazy<PreparedPoint> forGuests;
+
+    PeriodKey(RealmGroup group, long period, G1 point) {
+        this.group = group;
+        this.period = period;
+        this.point = point;
+        forMembers = new Lazy<>(() -> group.prepareForAddresses(point));
+        forGuests = new Lazy<>(point::prepare);
+    }
+
+    /** The lines are not kept: a key file may hold thousands of periods that are never used. */
+    boolean belongsTo(Address address) {
+        return group.isPrivateKey(point.prepare(), address, period);
+    }
+
+    byte[] sharedWithMember(Address peer) {
+        return group.sharedSecret(forMembers.get(), peer, period);
+    }
+
+    /** For the {@code sender} field of a guest's envelope. */
+    byte[] sharedWithGuest(byte[] sender) throws PairmailException {
+        try {
+            byte[] shared = forGuests.get().pairReal(RawPoint.decode(group.pairing.curve(), sender));
+            if (RealmGroup.isOne(shared)) {
+                throw PairmailException.damaged();
+            }
+            return shared;
+        } catch (InvalidEncodingException e) {
+            throw PairmailException.damaged();
+        }
+    }
+}

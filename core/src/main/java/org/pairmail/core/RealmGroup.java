@@ -1,0 +1,119 @@
+package org.pairmail.core;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.math.BigInteger;
+import java.security.MessageDigest;
+import org.bouncycastle.util.BigIntegers;
+import org.pairmail.core.internal.pairing.CurveParameters;
+import org.pairmail.core.internal.pairing.G1;
+import org.pairmail.core.internal.pairing.Pairing;
+import org.pairmail.core.internal.pairing.PreparedPoint;
+import org.pairmail.core.internal.pairing.RawPoint;
+import org.pairmail.core.internal.pairing.Scalar;
+
+/**
+ * The mathematics of one realm: sections 2 and 3 of the format.
+ *
+ * <p>A hashed point is {@code h·R} for a raw point R, and multiplying by h costs more than a pairing.
+ * Since {@code e(S, h·R) = e(h·S, R)}, the factor is moved to the argument that stays fixed.
+ */
+final class RealmGroup {
+    final Pairing pairing;
+    final G1 masterPublic;
+    final byte[] realmId;
+
+    private final RawPoint rawGenerator;
+    private final Lazy<G1> generator;
+    private final Lazy<PreparedPoint> preparedMasterPublic;
+
+    RealmGroup(Pairing pairing, G1 masterPublic, int periodDays) {
+        CurveParameters curve = pairing.curve();
+        this.pairing = pairing;
+        this.masterPublic = masterPublic;
+        realmId = Hashing.sha256()
+                .digest(new Bytes()
+                        .ascii("pairmail/1 realm")
+                        .lp(BigIntegers.asUnsignedByteArray(curve.q()))
+                        .lp(BigIntegers.asUnsignedByteArray(curve.order()))
+                        .add(masterPublic.encode())
+                        .u32(periodDays)
+                        .toArray());
+        rawGenerator = rawGenerator(curve);
+        generator = new Lazy<>(() -> generatorOf(pairing));
+        preparedMasterPublic = new Lazy<>(masterPublic::prepare);
+    }
+
+    /** {@code B}. */
+    static G1 generatorOf(Pairing pairing) {
+        return finite(pairing.clearCofactor(rawGenerator(pairing.curve())));
+    }
+
+    G1 generator() {
+        return generator.get();
+    }
+
+    /** {@code P(address, period)}. */
+    G1 publicKey(Address address, long period) {
+        return finite(pairing.clearCofactor(rawPublicKey(address, period)));
+    }
+
+    /** {@code e(S, B) = e(Ppub, P)}. Both sides lack the power h, which is invertible modulo ρ. */
+    boolean isPrivateKey(PreparedPoint key, Address address, long period) {
+        return MessageDigest.isEqual(
+                key.pair(rawGenerator).encode(),
+                preparedMasterPublic.get().pair(rawPublicKey(address, period)).encode());
+    }
+
+    /** Prepares {@code h·secret}, for {@link #sharedSecret}. */
+    PreparedPoint prepareForAddresses(G1 secret) {
+        CurveParameters curve = pairing.curve();
+        return secret.times(Scalar.ofPublic(curve, curve.cofactor())).prepare();
+    }
+
+    /** {@code fe(Re(e(secret, P(peer, period))))}. */
+    byte[] sharedSecret(PreparedPoint preparedForAddresses, Address peer, long period) {
+        byte[] shared = preparedForAddresses.pairReal(rawPublicKey(peer, period));
+        if (isOne(shared)) {
+            throw hashedToInfinity();
+        }
+        return shared;
+    }
+
+    static boolean isOne(byte[] fieldElement) {
+        byte[] one = new byte[fieldElement.length];
+        one[one.length - 1] = 1;
+        return MessageDigest.isEqual(fieldElement, one);
+    }
+
+    private RawPoint rawPublicKey(Address address, long period) {
+        return hash(
+                pairing.curve(),
+                realmId,
+                new Bytes().u32(period).add(address.utf8()).toArray());
+    }
+
+    private static RawPoint rawGenerator(CurveParameters curve) {
+        return hash(curve, new byte[Hashing.LENGTH], "generator".getBytes(US_ASCII));
+    }
+
+    /** The format's {@code point(salt, data)}, short of its last step. */
+    private static RawPoint hash(CurveParameters curve, byte[] salt, byte[] data) {
+        Hashing hashing = new Hashing();
+        int width = curve.fieldBytes() + 16;
+        byte[] w = hashing.expand(hashing.extract(salt, data), "pairmail/1 point".getBytes(US_ASCII), width + 1);
+        return RawPoint.atEitherSign(curve, new BigInteger(1, w, 0, width).mod(curve.q()), (w[width] & 1) == 1);
+    }
+
+    private static G1 finite(G1 hashed) {
+        if (hashed.isInfinity()) {
+            throw hashedToInfinity();
+        }
+        return hashed;
+    }
+
+    /** Its chance is one in ρ. */
+    private static IllegalStateException hashedToInfinity() {
+        return new IllegalStateException("a hash gave the point at infinity");
+    }
+}

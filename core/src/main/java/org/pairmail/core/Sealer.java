@@ -1,0 +1,152 @@
+package org.pairmail.core;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.pairing.CurveParameters;
+import org.pairmail.core.internal.pairing.PreparedPoint;
+import org.pairmail.core.internal.pairing.Scalar;
+
+/** Seals envelopes, as a member of a realm or as a guest. */
+public final class Sealer {
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final Realm realm;
+    private final @Nullable MemberKey member;
+    private final boolean ownSlot;
+    private final Clock clock;
+    private final SecureRandom random;
+
+    private Sealer(Realm realm, @Nullable MemberKey member, boolean ownSlot, Clock clock, SecureRandom random) {
+        this.realm = realm;
+        this.member = member;
+        this.ownSlot = ownSlot;
+        this.clock = clock;
+        this.random = random;
+    }
+
+    /** Recipients can be sure of the sender, who can open the envelope too. */
+    public static Sealer from(MemberKey sender) {
+        return new Sealer(sender.realm(), sender, true, Clock.systemUTC(), RANDOM);
+    }
+
+    /** Needs no key. Recipients learn nothing of the sender, who cannot open the envelope again. */
+    public static Sealer asGuest(Realm realm) {
+        return new Sealer(realm, null, false, Clock.systemUTC(), RANDOM);
+    }
+
+    /** The sender gets no slot, unless it is named as a recipient. */
+    public Sealer withoutOwnSlot() {
+        return new Sealer(realm, member, false, clock, random);
+    }
+
+    /** The clock decides the key period. */
+    public Sealer withClock(Clock other) {
+        return new Sealer(realm, member, ownSlot, other, random);
+    }
+
+    /** Not public: an {@code r} or {@code K} that is used twice gives the plaintext away. */
+    Sealer withRandom(SecureRandom other) {
+        return new Sealer(realm, member, ownSlot, clock, other);
+    }
+
+    /** The member who seals, or empty for a guest. */
+    public Optional<Address> sender() {
+        return Optional.ofNullable(member).map(MemberKey::address);
+    }
+
+    /**
+     * Refuses now what {@link #seal} would refuse for these recipients, at no cost in pairings.
+     *
+     * @throws PairmailException {@code OUTSIDE_REALM}, {@code MISSING_PERIOD_KEY} or {@code TOO_LARGE}
+     */
+    public void check(Collection<Address> recipients) throws PairmailException {
+        slotsFor(recipients, realm.periodAt(clock.instant()));
+    }
+
+    /**
+     * Seals all of {@code plaintext}, in constant memory. An address that repeats gets one slot. If either
+     * stream fails, what has been written so far does not open.
+     *
+     * @throws PairmailException as {@link #check} does, before anything is written
+     * @throws IllegalArgumentException if nobody would get a slot
+     */
+    public void seal(InputStream plaintext, OutputStream envelope, Collection<Address> recipients) throws IOException {
+        long period = realm.periodAt(clock.instant());
+        List<Address> slots = slotsFor(recipients, period);
+        EnvelopeWriter writer = member == null ? guestWriter(period, slots) : memberWriter(member, period, slots);
+        writer.write(plaintext, envelope);
+    }
+
+    private List<Address> slotsFor(Collection<Address> recipients, long period) throws PairmailException {
+        Set<Address> slots = new LinkedHashSet<>(recipients);
+        for (Address recipient : slots) {
+            if (!realm.speaksFor(recipient)) {
+                throw new PairmailException(
+                        Outcome.OUTSIDE_REALM,
+                        "mail to " + recipient + " cannot be encrypted: the realm speaks only for "
+                                + String.join(", ", realm.domains()));
+            }
+        }
+        if (member != null && !member.periods().contains(period)) {
+            throw PairmailException.missingKey(realm, period);
+        }
+        if (member != null && ownSlot) {
+            slots.add(member.address());
+        }
+        if (slots.isEmpty()) {
+            throw new IllegalArgumentException("an envelope needs a recipient");
+        }
+        if (slots.size() > Header.MAX_SLOTS) {
+            throw new PairmailException(
+                    Outcome.TOO_LARGE,
+                    "an envelope has a limit of 2,048 recipients, the sender included; split the list");
+        }
+        return List.copyOf(slots);
+    }
+
+    private EnvelopeWriter memberWriter(MemberKey sender, long period, List<Address> slots) throws PairmailException {
+        PeriodKey key = sender.keyOf(period);
+        List<byte[]> pairKeys = new ArrayList<>();
+        List<Address> strangers = new ArrayList<>();
+        for (Address recipient : slots) {
+            PairCache.Pair known = sender.knownPair(period, recipient);
+            if (known == null) {
+                strangers.add(recipient);
+            } else {
+                pairKeys.add(known.toPeer);
+            }
+        }
+        pairKeys.addAll(onAllCores(strangers, recipient -> sender.pairWith(key, recipient).toPeer));
+        return new EnvelopeWriter(Origin.member(realm, period, sender.address()), pairKeys, random);
+    }
+
+    private EnvelopeWriter guestWriter(long period, List<Address> slots) {
+        RealmGroup group = realm.group;
+        CurveParameters curve = group.pairing.curve();
+        Scalar t = Scalar.random(curve, random);
+        byte[] abscissa = Arrays.copyOf(group.generator().times(t).encode(), curve.fieldBytes());
+        Origin origin = new Origin(group.realmId, period, abscissa, null);
+        PreparedPoint secret = group.prepareForAddresses(group.masterPublic.times(t));
+        List<byte[]> pairKeys = onAllCores(
+                slots, recipient -> origin.pairKey(group.sharedSecret(secret, recipient, period), recipient));
+        return new EnvelopeWriter(origin, pairKeys, random);
+    }
+
+    private static List<byte[]> onAllCores(List<Address> recipients, Function<Address, byte[]> pairKey) {
+        return recipients.isEmpty()
+                ? List.of()
+                : recipients.parallelStream().map(pairKey).toList();
+    }
+}

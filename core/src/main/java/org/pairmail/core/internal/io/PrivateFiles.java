@@ -1,0 +1,100 @@
+package org.pairmail.core.internal.io;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Files and folders that only their owner can read, and that appear whole or not at all. */
+public final class PrivateFiles {
+    private PrivateFiles() {}
+
+    /** Writes a file's content. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    public static void createFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Path parent = folder.toAbsolutePath().getParent();
+            if (parent != null && !Files.isDirectory(parent)) {
+                Files.createDirectories(parent);
+            }
+            Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
+        }
+    }
+
+    /** Creates the file, and fails if the name is taken. */
+    public static void createEmpty(Path file) throws IOException {
+        Files.createFile(file, ownerOnly(file, "rw-------"));
+    }
+
+    /** Replaces the file, and returns once the new bytes are on the disk. */
+    public static void write(Path file, byte[] bytes) throws IOException {
+        replace(file, out -> out.write(bytes), true);
+    }
+
+    /** Replaces the file if {@code content} ends well; if not, what was there stays. */
+    public static void write(Path file, Content content) throws IOException {
+        replace(file, content, false);
+    }
+
+    private static void replace(Path file, Content content, boolean durable) throws IOException {
+        boolean exists = Files.exists(file);
+        if (exists && !Files.isRegularFile(file)) {
+            // A device or a pipe must not be renamed over.
+            try (OutputStream out = Files.newOutputStream(file)) {
+                content.writeTo(out);
+            }
+            return;
+        }
+        Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+        Path folder = requireNonNull(target.getParent());
+        if (!Files.isDirectory(folder)) {
+            throw new NoSuchFileException(folder.toString());
+        }
+        if (!Files.isWritable(folder)) {
+            throw new AccessDeniedException(folder.toString());
+        }
+        Path partial = Files.createTempFile(folder, ".pairmail-", ".partial", ownerOnly(folder, "rw-------"));
+        Thread onInterrupt = new Thread(() -> partial.toFile().delete());
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        try {
+            try (FileOutputStream out = new FileOutputStream(partial.toFile())) {
+                content.writeTo(out);
+                if (durable) {
+                    out.getFD().sync();
+                }
+            }
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            if (durable && isPosix(folder)) {
+                try (FileChannel entries = FileChannel.open(folder)) {
+                    entries.force(true);
+                }
+            }
+        } finally {
+            Files.deleteIfExists(partial);
+            Runtime.getRuntime().removeShutdownHook(onInterrupt);
+        }
+    }
+
+    /** Windows has no modes; there a new file takes the access list of its folder. */
+    private static FileAttribute<?>[] ownerOnly(Path path, String mode) {
+        return isPosix(path)
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
+                : new FileAttribute<?>[0];
+    }
+
+    private static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+}

@@ -1,0 +1,53 @@
+package org.pairmail.core.internal.pairing.builtin;
+
+import java.util.Arrays;
+import org.pairmail.core.internal.pairing.CurveParameters;
+import org.pairmail.core.internal.pairing.G1;
+import org.pairmail.core.internal.pairing.InvalidEncodingException;
+import org.pairmail.core.internal.pairing.Pairing;
+import org.pairmail.core.internal.pairing.RawPoint;
+
+/** The default engine. */
+public final class BuiltinPairing implements Pairing {
+    final Field field;
+    final Exponent cofactor;
+    private final CurveParameters curve;
+
+    public BuiltinPairing(CurveParameters curve) {
+        this.curve = curve;
+        this.field = new Field(curve.q());
+        this.cofactor = Exponent.ofPublic(curve.cofactor());
+    }
+
+    @Override
+    public CurveParameters curve() {
+        return curve;
+    }
+
+    @Override
+    public G1 decode(byte[] encoded) throws InvalidEncodingException {
+        int length = curve.fieldBytes();
+        if (encoded.length != 2 * length) {
+            throw new InvalidEncodingException("it has " + encoded.length + " bytes, not " + 2 * length);
+        }
+        Fq x = field.decode(Arrays.copyOfRange(encoded, 0, length));
+        Fq y = field.decode(Arrays.copyOfRange(encoded, length, 2 * length));
+        if (y.squared().equalMask(Affine.ySquaredAt(x)) == 0) {
+            throw new InvalidEncodingException("it is not a point of the curve");
+        }
+        if (x.zeroMask() != 0 || Ladder.annihilates(Exponent.ofPublic(curve.order()), x) == 0) {
+            throw new InvalidEncodingException("it does not have the group's order");
+        }
+        return new GroupPoint(this, new Affine(x, y));
+    }
+
+    @Override
+    public G1 clearCofactor(RawPoint point) {
+        return new GroupPoint(this, Ladder.multiply(Affine.of(field, point), cofactor));
+    }
+
+    @Override
+    public G1 hashAsJpbc(byte[] digest) {
+        return clearCofactor(RawPoint.hashAsJpbc(curve, digest));
+    }
+}

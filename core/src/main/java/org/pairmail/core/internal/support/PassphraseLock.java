@@ -1,0 +1,157 @@
+package org.pairmail.core.internal.support;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.text.Normalizer;
+import java.util.Arrays;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
+import org.bouncycastle.crypto.params.Argon2Parameters;
+
+/**
+ * Keeps bytes under a passphrase, with Argon2id and AES-256-GCM. The layout is in docs/storage.md.
+ *
+ * <p>An instance holds the derived key, so that saving again needs neither the passphrase nor its cost.
+ */
+public final class PassphraseLock {
+    public static final int MIN_PASSPHRASE_LENGTH = 8;
+
+    private static final byte[] MAGIC = "PMLOCKED".getBytes(US_ASCII);
+    private static final int VERSION = 1;
+    private static final int SALT_BYTES = 16;
+    private static final int NONCE_BYTES = 12;
+    private static final int TAG_BYTES = 16;
+    private static final int PREFIX_BYTES = MAGIC.length + 1 + 4 + 1 + 1 + SALT_BYTES;
+
+    // The second recommendation of RFC 9106.
+    private static final int MEMORY_KIB = 64 << 10;
+    private static final int PASSES = 3;
+    private static final int LANES = 4;
+
+    /** A damaged file must not ask for all memory, or for hours. */
+    private static final int MAX_MEMORY_KIB = 1 << 20;
+
+    private static final int MAX_PASSES = 16;
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final String purpose;
+    private final byte[] prefix;
+    private final SecretKeySpec key;
+
+    private PassphraseLock(String purpose, byte[] prefix, char[] passphrase) throws Failure {
+        this.purpose = purpose;
+        this.prefix = prefix;
+        ByteBuffer fields = ByteBuffer.wrap(prefix).position(MAGIC.length + 1);
+        int memory = fields.getInt();
+        int passes = fields.get();
+        int lanes = fields.get();
+        if (lanes < 1 || memory < 8 * lanes || memory > MAX_MEMORY_KIB || passes < 1 || passes > MAX_PASSES) {
+            throw damaged(purpose);
+        }
+        Argon2BytesGenerator argon2 = new Argon2BytesGenerator();
+        argon2.init(new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
+                .withVersion(Argon2Parameters.ARGON2_VERSION_13)
+                .withMemoryAsKB(memory)
+                .withIterations(passes)
+                .withParallelism(lanes)
+                .withSalt(Arrays.copyOfRange(prefix, fields.position(), PREFIX_BYTES))
+                .build());
+        // Keyboards differ in how they compose an accented letter.
+        byte[] typed = Normalizer.normalize(CharBuffer.wrap(passphrase), Normalizer.Form.NFC)
+                .getBytes(UTF_8);
+        byte[] derived = new byte[32];
+        argon2.generateBytes(typed, derived);
+        key = new SecretKeySpec(derived, "AES");
+        Arrays.fill(typed, (byte) 0);
+        Arrays.fill(derived, (byte) 0);
+    }
+
+    /** {@code purpose} names the file in messages, and is authenticated: one kind cannot pose as another. */
+    public static PassphraseLock create(String purpose, char[] passphrase) throws Failure {
+        checkNew(passphrase);
+        byte[] salt = new byte[SALT_BYTES];
+        RANDOM.nextBytes(salt);
+        ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES)
+                .put(MAGIC)
+                .put((byte) VERSION)
+                .putInt(MEMORY_KIB)
+                .put((byte) PASSES)
+                .put((byte) LANES)
+                .put(salt);
+        return new PassphraseLock(purpose, prefix.array(), passphrase);
+    }
+
+    public static void checkNew(char[] passphrase) throws Failure {
+        if (Character.codePointCount(passphrase, 0, passphrase.length) < MIN_PASSPHRASE_LENGTH) {
+            throw new Failure(
+                    "weak-passphrase",
+                    "a passphrase needs at least " + MIN_PASSPHRASE_LENGTH + " characters; several words are best");
+        }
+    }
+
+    /** Derives the key of an existing file. Whether the passphrase is right shows in {@link #open}. */
+    public static PassphraseLock of(String purpose, byte[] locked, char[] passphrase) throws Failure {
+        checkShape(purpose, locked);
+        return new PassphraseLock(purpose, Arrays.copyOf(locked, PREFIX_BYTES), passphrase);
+    }
+
+    public byte[] lock(byte[] secret) {
+        byte[] nonce = new byte[NONCE_BYTES];
+        RANDOM.nextBytes(nonce);
+        try {
+            return ByteBuffer.allocate(PREFIX_BYTES + NONCE_BYTES + secret.length + TAG_BYTES)
+                    .put(prefix)
+                    .put(nonce)
+                    .put(cipher(Cipher.ENCRYPT_MODE, prefix, nonce).doFinal(secret))
+                    .array();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has AES-GCM", e);
+        }
+    }
+
+    public byte[] open(byte[] locked) throws Failure {
+        checkShape(purpose, locked);
+        int start = PREFIX_BYTES + NONCE_BYTES;
+        try {
+            return cipher(Cipher.DECRYPT_MODE, locked, Arrays.copyOfRange(locked, PREFIX_BYTES, start))
+                    .doFinal(locked, start, locked.length - start);
+        } catch (AEADBadTagException e) {
+            throw new Failure(
+                    "wrong-passphrase", "that passphrase does not open the " + purpose + " (or the file was altered)");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has AES-GCM", e);
+        }
+    }
+
+    private Cipher cipher(int mode, byte[] startsWithPrefix, byte[] nonce) throws GeneralSecurityException {
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(mode, key, new GCMParameterSpec(8 * TAG_BYTES, nonce));
+        cipher.updateAAD(startsWithPrefix, 0, PREFIX_BYTES);
+        cipher.updateAAD(purpose.getBytes(UTF_8));
+        return cipher;
+    }
+
+    private static void checkShape(String purpose, byte[] locked) throws Failure {
+        if (locked.length <= MAGIC.length || !Arrays.equals(locked, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
+            throw damaged(purpose);
+        }
+        if (locked[MAGIC.length] != VERSION) {
+            throw new Failure("unsupported-version", "a newer Pairmail wrote the " + purpose + "; update Pairmail");
+        }
+        if (locked.length < PREFIX_BYTES + NONCE_BYTES + TAG_BYTES) {
+            throw damaged(purpose);
+        }
+    }
+
+    private static Failure damaged(String purpose) {
+        return new Failure("damaged", "the " + purpose + " is damaged; restore it from a backup");
+    }
+}

@@ -1,0 +1,42 @@
+package org.pairmail.core.internal.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.PublicKey;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import org.pairmail.core.internal.io.SecretHex;
+
+/** Random bearer secrets, and the hashes under which a server knows them. */
+public final class Tokens {
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private Tokens() {}
+
+    /** In lower-case hexadecimal. */
+    public static String random(int bytes) {
+        byte[] token = new byte[bytes];
+        RANDOM.nextBytes(token);
+        return SecretHex.encode(token);
+    }
+
+    /** A token has 128 random bits or more, so a plain hash is enough to store it. */
+    public static String hash(String token) {
+        return sha256(token.getBytes(UTF_8));
+    }
+
+    /** The SHA-256 of a key's SubjectPublicKeyInfo, as in RFC 7469. */
+    public static String pinOf(PublicKey key) {
+        return sha256(key.getEncoded());
+    }
+
+    public static String sha256(byte[] bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+}
