@@ -1,0 +1,80 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.net.URI;
+import java.time.Clock;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
+import org.pairmail.core.internal.support.KdcUrl;
+import org.pairmail.kdc.Kdc;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+@Command(name = "init", description = "Founds a realm in a new folder.")
+final class InitCommand extends FolderCommand {
+    @Option(
+            names = "--domain",
+            required = true,
+            split = ",",
+            paramLabel = "NAME",
+            description = "A mail domain that the realm speaks for. Repeats.")
+    private List<String> domains;
+
+    @Option(
+            names = "--period-days",
+            defaultValue = "30",
+            paramLabel = "N",
+            description = "How long a key lasts, up to 3650 days; 0 is for ever. Default: 30.")
+    private int periodDays;
+
+    @Option(names = "--curve", paramLabel = "NAME", description = "a1536 (the default) or a512.")
+    private @Nullable String curveName;
+
+    @Option(names = "--r-bits", paramLabel = "N", description = "Generates a curve whose group order has N bits.")
+    private @Nullable Integer rBits;
+
+    @Option(names = "--q-bits", paramLabel = "N", description = "Generates a curve whose field has N bits.")
+    private @Nullable Integer qBits;
+
+    @Option(names = "--url", paramLabel = "URL", description = "Where members will reach the server.")
+    private @Nullable String url;
+
+    @Mixin
+    private KdcPassphrase passphrase;
+
+    @Override
+    void run() throws IOException {
+        Kdc.checkVacant(folder);
+        URI publicUrl = url == null ? null : KdcUrl.parse(url);
+        requireUsage(!domains.isEmpty(), "--domain needs a name");
+        MasterKey master;
+        try {
+            master = MasterKey.generate(curve(), periodDays, parent.options()).withDomains(domains);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage());
+        }
+        Kdc kdc = Kdc.create(folder, master, passphrase.source().readNew(), Clock.systemUTC());
+        if (publicUrl != null) {
+            kdc.setPublicUrl(publicUrl);
+        }
+        out().println("Founded a realm for " + String.join(", ", master.realm().domains()) + " in " + folder + ".");
+        out().println("Fingerprint: " + master.realm().id());
+        out().println("Back the folder up, and keep its passphrase apart: together they open all the realm's mail.");
+    }
+
+    private Curve curve() {
+        if (rBits != null && qBits != null && curveName == null) {
+            return Curve.generate(rBits, qBits);
+        }
+        requireUsage(rBits == null && qBits == null, "give either --curve, or both --r-bits and --q-bits");
+        return Stream.of(Curve.A1536, Curve.A512)
+                .filter(named -> curveName == null || named.toString().equalsIgnoreCase(curveName))
+                .findFirst()
+                .orElseThrow(() -> new ParameterException(spec.commandLine(), "--curve is a1536 or a512"));
+    }
+}

@@ -1,0 +1,74 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.kdc.Kdc;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "issue", description = "Writes a key file, with no server running.")
+final class IssueCommand extends FolderCommand {
+    @Parameters(paramLabel = "ADDRESS")
+    private String typed;
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "FILE",
+            description = "The key file to write.")
+    private Path output;
+
+    @Option(names = "--since", paramLabel = "YYYY-MM-DD", description = "Adds the keys that open mail since that day.")
+    private @Nullable LocalDate since;
+
+    @Mixin
+    private KdcPassphrase passphrase;
+
+    @Override
+    void run() throws IOException {
+        Address address = Address.parse(typed);
+        Kdc kdc = open();
+        kdc.checkInRealm(address);
+        Optional<MemberKey> earlier = keyAlreadyIn(kdc, address);
+        Optional<Instant> from =
+                Optional.ofNullable(since).map(day -> day.atStartOfDay().toInstant(ZoneOffset.UTC));
+        MemberKey issued = kdc.unlock(passphrase.source().read()).issue(address, from);
+        MemberKey key = earlier.map(issued::plus).orElse(issued);
+        key.write(output);
+        err().println("Wrote the keys of " + address + " up to "
+                + key.realm().describePeriod(Collections.max(key.periods())) + " to " + output + ". Keep it secret.");
+    }
+
+    /** Renewing a key file keeps its old periods, and no other file is written over. */
+    private Optional<MemberKey> keyAlreadyIn(Kdc kdc, Address address) throws IOException {
+        if (!Files.isRegularFile(output) || Files.size(output) == 0) {
+            return Optional.empty();
+        }
+        Failure inTheWay = new Failure(
+                "file-error",
+                output + " exists and is not this realm's key file for " + address + "; choose another name");
+        try {
+            MemberKey key = MemberKey.read(output, parent.options());
+            if (key.address().equals(address)
+                    && key.realm().id().equals(kdc.realm().id())) {
+                return Optional.of(key);
+            }
+        } catch (PairmailException notAKeyFile) {
+            throw inTheWay;
+        }
+        throw inTheWay;
+    }
+}

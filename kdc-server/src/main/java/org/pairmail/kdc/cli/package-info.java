@@ -1,0 +1,5 @@
+/** The {@code pairmail kdc} commands. */
+@NullMarked
+package org.pairmail.kdc.cli;
+
+import org.jspecify.annotations.NullMarked;
