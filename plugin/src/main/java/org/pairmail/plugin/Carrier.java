@@ -1,0 +1,88 @@
+package org.pairmail.plugin;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.InternetHeaders;
+import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.util.SharedByteArrayInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.pairmail.core.Address;
+import org.pairmail.core.Sealer;
+
+/** Builds the outer mail around an inner one. */
+final class Carrier {
+    private static final String[] VISIBLE_HEADERS = {"From", "To", "Cc", "Date", "Message-ID"};
+
+    /** The boundary can be fixed, since no line of the note or of base64 begins with a hyphen. */
+    private static final String BEFORE_ENVELOPE = """
+            Subject: [...]
+            MIME-Version: 1.0
+            Content-Type: multipart/mixed; boundary="=_pairmail"
+
+            --=_pairmail
+            Content-Type: text/plain; charset=us-ascii
+            Content-Transfer-Encoding: 7bit
+
+            This mail is end-to-end encrypted with Pairmail.
+
+            To read it, open it in the Pairmail app. If you have not set that up
+            yet, ask your organisation's administrator for an invitation; mail
+            that was sent to you before then opens too.
+
+            --=_pairmail
+            Content-Type: application/x-pairmail; name="message.pairmail"
+            Content-Disposition: attachment; filename="message.pairmail"
+            Content-Transfer-Encoding: base64
+
+            """.replace("\n", "\r\n");
+
+    private static final String AFTER_ENVELOPE = "\r\n--=_pairmail--\r\n";
+
+    private final Session session;
+    private final Sealer sealer;
+    private final byte[] inner;
+
+    Carrier(Session session, Sealer sealer, byte[] inner) {
+        this.session = session;
+        this.sealer = sealer;
+        this.inner = inner;
+    }
+
+    Optional<Address> sender() {
+        return sealer.sender();
+    }
+
+    MimeMessage carry(byte[] extraInnerHeaderLines, List<Address> recipients) throws IOException, MessagingException {
+        ByteArrayOutputStream outer = new ByteArrayOutputStream();
+        // These strings hold one byte in each character, so the lines are copied unchanged.
+        InternetHeaders headers = new InternetHeaders(new ByteArrayInputStream(inner));
+        for (String line : Collections.list(headers.getMatchingHeaderLines(VISIBLE_HEADERS))) {
+            outer.writeBytes((line + "\r\n").getBytes(ISO_8859_1));
+        }
+        outer.writeBytes(BEFORE_ENVELOPE.getBytes(US_ASCII));
+        try (OutputStream base64 = Base64.getMimeEncoder().wrap(outer)) {
+            sealer.seal(
+                    new SequenceInputStream(
+                            new ByteArrayInputStream(extraInnerHeaderLines), new ByteArrayInputStream(inner)),
+                    base64,
+                    recipients);
+        }
+        outer.writeBytes(AFTER_ENVELOPE.getBytes(US_ASCII));
+        return new MimeMessage(session, new SharedByteArrayInputStream(outer.toByteArray())) {
+            /** Static {@code Transport.send} saves the message, and would give each copy an ID of its own. */
+            @Override
+            protected void updateMessageID() {}
+        };
+    }
+}

@@ -1,0 +1,85 @@
+package org.pairmail.plugin;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.Optional;
+import org.pairmail.core.Opener;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
+import org.pairmail.core.Receipt;
+import org.pairmail.plugin.internal.mime.Envelopes;
+import org.pairmail.plugin.internal.mime.MailHeaders;
+import org.pairmail.plugin.internal.mime.MailSize;
+import org.pairmail.plugin.internal.mime.MimeNode;
+
+/** Opens sealed mails, in memory. It is immutable, and safe to share between threads. */
+public final class MailOpener {
+    private final Opener opener;
+    private final int maxBytes;
+
+    private MailOpener(Opener opener, int maxBytes) {
+        this.opener = opener;
+        this.maxBytes = maxBytes;
+    }
+
+    public static MailOpener using(Opener opener) {
+        return new MailOpener(opener, MailSize.DEFAULT_LIMIT);
+    }
+
+    /** Replaces the limit of 256 MiB on one mail. */
+    public MailOpener withSizeLimit(int bytes) {
+        return new MailOpener(opener, bytes);
+    }
+
+    /**
+     * Opens a mail, or a bare envelope, whose time of arrival is not known. The key's age then goes unchecked,
+     * so show {@link Realm#describePeriod} beside a verified sender.
+     *
+     * @throws PairmailException {@code NOT_PAIRMAIL} for a mail that carries no envelope, {@code TOO_LARGE}, or
+     *     the reason why no envelope opened
+     */
+    public OpenedMail open(InputStream mail) throws IOException {
+        return open(mail, Optional.empty());
+    }
+
+    /** Opens a mail that the mail server received at {@code arrival}. Never pass the Date header for that. */
+    public OpenedMail open(InputStream mail, Instant arrival) throws IOException {
+        return open(mail, Optional.of(arrival));
+    }
+
+    private OpenedMail open(InputStream mail, Optional<Instant> arrival) throws IOException {
+        byte[] bytes = MailSize.readWithin(mail, maxBytes);
+        if (Envelopes.beginsAsEnvelope(new ByteArrayInputStream(bytes))) {
+            return openEnvelope(new ByteArrayInputStream(bytes), Optional.empty(), arrival);
+        }
+        MimeNode outer = MimeNode.parse(bytes);
+        PairmailException refusal = null;
+        for (MimeNode part : Envelopes.in(outer)) {
+            try {
+                return openEnvelope(part.content(), Optional.of(outer.headers()), arrival);
+            } catch (PairmailException e) {
+                // A key that can be fetched is the most useful thing to report.
+                if (refusal == null
+                        || (refusal.missingPeriod().isEmpty()
+                                && e.missingPeriod().isPresent())) {
+                    refusal = e;
+                }
+            }
+        }
+        throw refusal != null
+                ? refusal
+                : new PairmailException(
+                        Outcome.NOT_PAIRMAIL, "this is neither a Pairmail envelope nor a mail that carries one");
+    }
+
+    private OpenedMail openEnvelope(InputStream envelope, Optional<MailHeaders> outer, Optional<Instant> arrival)
+            throws IOException {
+        ByteArrayOutputStream plaintext = new ByteArrayOutputStream();
+        Receipt receipt = opener.open(envelope, plaintext);
+        return new OpenedMail(plaintext.toByteArray(), receipt, outer, arrival);
+    }
+}

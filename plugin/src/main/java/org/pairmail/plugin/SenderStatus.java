@@ -1,0 +1,11 @@
+package org.pairmail.plugin;
+
+/** How far a mail's From line can be believed. */
+public enum SenderStatus {
+    /** It was sealed with a then current key of its one From address, for which the realm speaks. */
+    VERIFIED,
+    /** Nothing vouches for the From line. */
+    UNVERIFIED,
+    /** It was sealed without a key, which anyone can do. */
+    GUEST
+}

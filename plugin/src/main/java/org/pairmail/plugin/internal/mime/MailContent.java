@@ -1,0 +1,80 @@
+package org.pairmail.plugin.internal.mime;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** A mail as a reader sees it: one plain body, one HTML body, and the parts that can be saved. */
+public final class MailContent {
+    private final MailHeaders headers;
+    private final List<String> texts = new ArrayList<>();
+    private final List<String> htmls = new ArrayList<>();
+    private final List<MimeNode> attachments = new ArrayList<>();
+
+    private MailContent(MailHeaders headers) {
+        this.headers = headers;
+    }
+
+    public static MailContent of(byte[] mail) throws IOException {
+        MimeNode root = MimeNode.parse(mail);
+        MailContent content = new MailContent(root.headers());
+        content.collect(root);
+        return content;
+    }
+
+    /** For a mail whose body cannot be shown. Headers past their limit are left out too. */
+    public static MailContent headersOf(byte[] mail) {
+        return new MailContent(MailHeaders.ifWithinLimit(mail)
+                .or(() -> MailHeaders.ifWithinLimit(new byte[0]))
+                .orElseThrow());
+    }
+
+    private void collect(MimeNode part) throws IOException {
+        for (MimeNode child : part.children()) {
+            collect(child);
+        }
+        if (!part.children().isEmpty()) {
+            return;
+        }
+        boolean isBody = part.fileName().isEmpty()
+                && !part.headers().parameterized("Content-Disposition").value().equals("attachment");
+        if (isBody && part.mediaType().equals("text/plain")) {
+            texts.add(plainText(part));
+        } else if (isBody && part.mediaType().equals("text/html")) {
+            htmls.add(part.text());
+        } else {
+            attachments.add(part);
+        }
+    }
+
+    private static String plainText(MimeNode part) throws IOException {
+        String text = part.text().replace("\r\n", "\n");
+        return part.typeParameter("format").orElse("").equalsIgnoreCase("flowed")
+                ? FlowedText.join(text, part.typeParameter("delsp").orElse("").equalsIgnoreCase("yes"))
+                : text;
+    }
+
+    public MailHeaders headers() {
+        return headers;
+    }
+
+    public Optional<String> text() {
+        return joined(texts);
+    }
+
+    /** Not sanitised. */
+    public Optional<String> html() {
+        return joined(htmls);
+    }
+
+    /** Every part that is not a body, with a file name or without. */
+    public List<MimeNode> attachments() {
+        return Collections.unmodifiableList(attachments);
+    }
+
+    private static Optional<String> joined(List<String> bodies) {
+        return bodies.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", bodies));
+    }
+}

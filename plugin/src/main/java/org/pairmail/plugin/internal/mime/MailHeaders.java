@@ -1,0 +1,144 @@
+package org.pairmail.plugin.internal.mime;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.AddressException;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.InternetHeaders;
+import jakarta.mail.internet.MailDateFormat;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.text.ParseException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.pairmail.core.Address;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+
+/** The header block of a mail or of one of its parts. */
+public final class MailHeaders {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_ENTRY_LENGTH = 2000;
+    private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
+
+    private final InternetHeaders headers;
+
+    /** With the blank line that ends the block. */
+    final int length;
+
+    MailHeaders(ByteBuffer part) throws PairmailException {
+        length = lengthIn(part);
+        // An editor may have put a byte-order mark in front of a saved mail.
+        int mark = length >= 3 && part.getShort(0) == (short) 0xefbb && part.get(2) == (byte) 0xbf ? 3 : 0;
+        byte[] block = new byte[length - mark];
+        part.get(mark, block);
+        try {
+            headers = new InternetHeaders(new ByteArrayInputStream(block));
+        } catch (MessagingException e) {
+            throw new IllegalStateException("reading from memory cannot fail", e);
+        }
+    }
+
+    public static Optional<MailHeaders> ifWithinLimit(byte[] mail) {
+        try {
+            return Optional.of(new MailHeaders(ByteBuffer.wrap(mail)));
+        } catch (PairmailException tooLarge) {
+            return Optional.empty();
+        }
+    }
+
+    private static int lengthIn(ByteBuffer part) throws PairmailException {
+        boolean lineIsEmpty = true;
+        for (int i = 0; i < part.limit(); i++) {
+            if (i == MAX_BYTES) {
+                throw new PairmailException(Outcome.TOO_LARGE, "the mail's headers are past the limit of 1 MiB");
+            }
+            byte c = part.get(i);
+            if (c == '\n' && lineIsEmpty) {
+                return i + 1;
+            }
+            lineIsEmpty = c == '\n' || (c == '\r' && lineIsEmpty);
+        }
+        return part.limit();
+    }
+
+    /** Every header of that name, unfolded, with its encoded words still in it. */
+    public List<String> raw(String name) {
+        return Arrays.stream(Objects.requireNonNullElse(headers.getHeader(name), new String[0]))
+                .map(value -> Charsets.guess(value.replaceAll("[\r\n]", "").getBytes(ISO_8859_1))
+                        .strip())
+                .toList();
+    }
+
+    public Optional<String> text(String name) {
+        return raw(name).stream().findFirst().map(EncodedWords::decode);
+    }
+
+    public ParameterizedValue parameterized(String name) {
+        return new ParameterizedValue(raw(name).stream().findFirst().orElse(""));
+    }
+
+    public Optional<Instant> date() {
+        try {
+            return Optional.of(
+                    new MailDateFormat().parse(text("Date").orElse("")).toInstant());
+        } catch (ParseException | IllegalArgumentException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    /** With the members of groups in place of the groups. */
+    public List<Mailbox> mailboxes(String name) {
+        List<Mailbox> mailboxes = new ArrayList<>();
+        for (String value : raw(name)) {
+            AddressList.entriesOf(value).forEach(entry -> mailboxes.addAll(mailboxesIn(entry)));
+        }
+        return mailboxes;
+    }
+
+    private static List<Mailbox> mailboxesIn(String entry) {
+        if (entry.length() > MAX_ENTRY_LENGTH) {
+            return List.of(new Mailbox("", entry.substring(0, MAX_ENTRY_LENGTH)));
+        }
+        try {
+            return Arrays.stream(InternetAddress.parseHeader(entry, false))
+                    .map(mailbox -> new Mailbox(nameOf(mailbox), mailbox.getAddress()))
+                    .toList();
+        } catch (AddressException unreadable) {
+            return List.of(new Mailbox("", entry.strip()));
+        }
+    }
+
+    /** The author, if there is one From with one mailbox, and no parser could see a second one in it. */
+    public Optional<Address> soleAuthor() {
+        List<String> lines = raw("From");
+        List<Mailbox> authors = mailboxes("From");
+        if (lines.size() != 1 || authors.size() != 1 || lines.get(0).length() > MAX_ENTRY_LENGTH) {
+            return Optional.empty();
+        }
+        String unquoted = QUOTED.matcher(lines.get(0)).replaceAll("");
+        return unquoted.indexOf('@') == unquoted.lastIndexOf('@')
+                ? authors.get(0).canonical()
+                : Optional.empty();
+    }
+
+    /** {@code getPersonal} would decode the name with Jakarta Mail's charsets, so it is taken from the whole. */
+    private static String nameOf(InternetAddress mailbox) {
+        String whole = mailbox.toString();
+        int end = whole.length() - mailbox.getAddress().length() - " <>".length();
+        if (end <= 0) {
+            return "";
+        }
+        String phrase = whole.substring(0, end);
+        if (QUOTED.matcher(phrase).matches()) {
+            phrase = phrase.substring(1, phrase.length() - 1).replaceAll("\\\\(.)", "$1");
+        }
+        return EncodedWords.decode(phrase).strip();
+    }
+}

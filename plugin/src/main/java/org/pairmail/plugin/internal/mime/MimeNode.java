@@ -1,0 +1,142 @@
+package org.pairmail.plugin.internal.mime;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeUtility;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+
+/** A mail, or one of its parts, as a view of the mail's bytes. */
+public final class MimeNode {
+    private static final int MAX_DEPTH = 64;
+    private static final int MAX_PARTS = 10_000;
+
+    private final MailHeaders headers;
+    private final ParameterizedValue type;
+    private final ByteBuffer body;
+    private final int depth;
+    private final Allowance allowance;
+    private final List<MimeNode> children = new ArrayList<>();
+
+    /** What one mail may still use up. */
+    private static final class Allowance {
+        int parts = MAX_PARTS;
+        long decodedMailBytes;
+    }
+
+    private MimeNode(ByteBuffer bytes, int depth, Allowance allowance) throws PairmailException {
+        if (depth > MAX_DEPTH) {
+            throw tooLarge("the mail's parts are nested past the limit of 64 levels");
+        }
+        this.depth = depth;
+        this.allowance = allowance;
+        headers = new MailHeaders(bytes);
+        type = headers.parameterized("Content-Type");
+        body = bytes.slice(headers.length, bytes.limit() - headers.length);
+        Optional<String> boundary = type.parameter("boundary");
+        if (type.value().startsWith("multipart/") && boundary.isPresent()) {
+            for (ByteBuffer part : Multiparts.split(body, boundary.get(), allowance.parts + 1)) {
+                children.add(child(part));
+            }
+        }
+    }
+
+    public static MimeNode parse(byte[] mail) throws PairmailException {
+        Allowance allowance = new Allowance();
+        allowance.decodedMailBytes = 3L * mail.length;
+        return new MimeNode(ByteBuffer.wrap(mail), 0, allowance);
+    }
+
+    private MimeNode child(ByteBuffer bytes) throws PairmailException {
+        if (--allowance.parts < 0) {
+            throw tooLarge("the mail has more than the limit of 10,000 parts");
+        }
+        return new MimeNode(bytes, depth + 1, allowance);
+    }
+
+    public MailHeaders headers() {
+        return headers;
+    }
+
+    /** A multipart in which no part was found counts as text, so that nothing in it is hidden. */
+    public String mediaType() {
+        boolean unusable = !type.value().contains("/") || (type.value().startsWith("multipart/") && children.isEmpty());
+        return unusable ? "text/plain" : type.value();
+    }
+
+    public Optional<String> typeParameter(String name) {
+        return type.parameter(name);
+    }
+
+    /** The parts of a multipart. An attached mail has none. */
+    public List<MimeNode> children() {
+        return Collections.unmodifiableList(children);
+    }
+
+    public Optional<String> fileName() {
+        return headers.parameterized("Content-Disposition")
+                .text("filename")
+                .or(() -> type.text("name"))
+                .filter(name -> !name.isBlank());
+    }
+
+    public boolean isAttachedMail() {
+        return Set.of("message/rfc822", "message/global").contains(mediaType())
+                || fileName().orElse("").toLowerCase(Locale.ROOT).endsWith(".eml");
+    }
+
+    /** Reads this part as a mail, within the limits of the mail around it. */
+    MimeNode asMail() throws IOException {
+        ByteBuffer mail = decoded();
+        allowance.decodedMailBytes -= isEncoded() ? mail.limit() : 0;
+        if (allowance.decodedMailBytes < 0) {
+            throw tooLarge("the mails inside this mail decode to more than the limit of three times its size");
+        }
+        return child(mail);
+    }
+
+    /** Without the transfer encoding. */
+    public InputStream content() throws IOException {
+        return Multiparts.streamOf(decoded());
+    }
+
+    public String text() throws IOException {
+        return Charsets.decode(
+                content().readAllBytes(), type.parameter("charset").orElse(""));
+    }
+
+    private String encoding() {
+        return headers.parameterized("Content-Transfer-Encoding").value();
+    }
+
+    private boolean isEncoded() {
+        return Set.of("base64", "quoted-printable", "uuencode", "x-uuencode").contains(encoding());
+    }
+
+    private ByteBuffer decoded() {
+        if (!isEncoded()) {
+            return body;
+        }
+        if (encoding().equals("base64")) {
+            return ByteBuffer.wrap(LenientBase64.decode(body));
+        }
+        try {
+            return ByteBuffer.wrap(
+                    MimeUtility.decode(Multiparts.streamOf(body), encoding()).readAllBytes());
+        } catch (MessagingException | IOException mislabelled) {
+            return body;
+        }
+    }
+
+    private static PairmailException tooLarge(String message) {
+        return new PairmailException(Outcome.TOO_LARGE, message);
+    }
+}

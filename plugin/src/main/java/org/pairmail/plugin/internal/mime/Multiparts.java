@@ -1,0 +1,76 @@
+package org.pairmail.plugin.internal.mime;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a multipart's body at its boundaries (RFC 2046, section 5.1). Jakarta Mail would build every part
+ * before any limit could apply.
+ */
+final class Multiparts {
+    private Multiparts() {}
+
+    /** At most {@code maxParts} views. A missing last boundary ends the last part at the body's end. */
+    static List<ByteBuffer> split(ByteBuffer body, String boundary, int maxParts) {
+        ByteBuffer delimiter = ByteBuffer.wrap(("--" + boundary).getBytes(UTF_8));
+        List<ByteBuffer> parts = new ArrayList<>();
+        int partStart = -1;
+        int line = 0;
+        while (line < body.limit() && parts.size() < maxParts) {
+            int next = nextLine(body, line);
+            String rest = after(delimiter, body, line, next);
+            if (rest != null && (rest.isBlank() || rest.startsWith("--"))) {
+                if (partStart >= 0) {
+                    parts.add(body.slice(partStart, Math.max(0, beforeLineBreak(body, line) - partStart)));
+                }
+                if (!rest.isBlank()) {
+                    return parts;
+                }
+                partStart = next;
+            }
+            line = next;
+        }
+        if (partStart >= 0 && partStart < body.limit() && parts.size() < maxParts) {
+            parts.add(body.slice(partStart, body.limit() - partStart));
+        }
+        return parts;
+    }
+
+    static InputStream streamOf(ByteBuffer bytes) {
+        return new ByteArrayInputStream(bytes.array(), bytes.arrayOffset(), bytes.limit());
+    }
+
+    private static int nextLine(ByteBuffer body, int from) {
+        for (int i = from; i < body.limit(); i++) {
+            if (body.get(i) == '\n') {
+                return i + 1;
+            }
+        }
+        return body.limit();
+    }
+
+    /** The rest of the line, if it begins with the delimiter. */
+    private static @Nullable String after(ByteBuffer delimiter, ByteBuffer body, int line, int next) {
+        int length = delimiter.limit();
+        if (next - line < length
+                || body.get(line) != '-'
+                || !body.slice(line, length).equals(delimiter)) {
+            return null;
+        }
+        return ISO_8859_1
+                .decode(body.slice(line + length, next - line - length))
+                .toString();
+    }
+
+    /** The line break before a boundary belongs to the boundary. */
+    private static int beforeLineBreak(ByteBuffer body, int line) {
+        return line >= 2 && body.get(line - 2) == '\r' ? line - 2 : line - 1;
+    }
+}
