@@ -1,0 +1,100 @@
+package org.pairmail.demo;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import javafx.geometry.Rectangle2D;
+import javafx.stage.Screen;
+import javafx.stage.Stage;
+import org.pairmail.core.Options;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.ui.Desktop;
+import org.pairmail.mailclient.ui.FileDialogs;
+import org.pairmail.mailclient.ui.MainWindow;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "demo", description = "Starts a key server, a mail server and two clients on this machine.")
+final class DemoCommand implements Callable<Integer> {
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final double GAP = 16;
+
+    enum DemoScene {
+        MAIL
+    }
+
+    @Option(names = "--headless", description = "Plays the exchange in the terminal, as it does with no display.")
+    private boolean headless;
+
+    @Option(names = "--scene", paramLabel = "NAME", description = "What to show: mail, the default.")
+    DemoScene scene = DemoScene.MAIL;
+
+    @Spec
+    private CommandSpec spec;
+
+    private final Supplier<Options> options;
+
+    DemoCommand(Supplier<Options> options) {
+        this.options = options;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        PrintWriter out = spec.commandLine().getOut();
+        try (Office office = new Office(options.get())) {
+            Runtime.getRuntime().addShutdownHook(new Thread(office::close));
+            office.open(out);
+            MailService ann = office.hire("Ann Archer", "ann", out);
+            MailService bob = office.hire("Bob Baker", "bob", out);
+            Exchange exchange = new Exchange(office, ann, bob, out);
+            if (headless || !showWindows(exchange, List.of(ann, bob), out)) {
+                exchange.play();
+            }
+        }
+        out.println("The servers are stopped and their files are gone.");
+        return 0;
+    }
+
+    private static boolean showWindows(Exchange exchange, List<MailService> people, PrintWriter out)
+            throws IOException, InterruptedException {
+        exchange.sendFirstMail();
+        try {
+            Desktop.run(() -> {
+                for (int i = 0; i < people.size(); i++) {
+                    openSideBySide(people.get(i), i);
+                }
+                out.println("""
+
+                        Write to bob@example.test in Ann's window, and read it in Bob's.
+                        "What the server holds" shows the same mail as the mail server has it.
+                        Close both windows, or press Ctrl-C here, to end the demo.""");
+            });
+            return true;
+        } catch (Failure failure) {
+            if (!failure.code().equals(Desktop.NO_DISPLAY)) {
+                throw failure;
+            }
+            out.println("No window can be opened here, so the exchange plays in the terminal.");
+            return false;
+        }
+    }
+
+    private static void openSideBySide(MailService person, int index) {
+        Rectangle2D screen = Screen.getPrimary().getVisualBounds();
+        double width = Math.max(640, Math.min(960, (screen.getWidth() - 3 * GAP) / 2));
+        double step = Math.min(width + GAP, screen.getWidth() - width - 2 * GAP);
+        Stage stage = new Stage();
+        MainWindow window = new MainWindow(stage, FileDialogs.system());
+        stage.setWidth(width);
+        stage.setHeight(Math.min(660, screen.getHeight() - 2 * GAP));
+        stage.setX(screen.getMinX() + (screen.getWidth() - width - step) / 2 + index * step);
+        stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 3);
+        window.showMail(person, POLL);
+    }
+}

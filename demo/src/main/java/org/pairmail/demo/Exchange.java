@@ -1,0 +1,108 @@
+package org.pairmail.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.Box;
+import org.pairmail.mailclient.service.Draft;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Protection;
+import org.pairmail.mailclient.service.ShownMail;
+import org.pairmail.mailclient.service.Summary;
+
+/** One mail and its reply, with every claim that it prints checked. */
+final class Exchange {
+    private static final String SUBJECT = "Offer for the harbour site";
+    private static final String TEXT = """
+            Hello Bob,
+
+            We can go up to 1.2 million; the figures are attached. Please keep
+            this between us until Friday.
+
+            Ann
+            """;
+    private static final String FILE_NAME = "figures.csv";
+    private static final String FIGURES = "item,amount\nland,900000\nworks,300000\n";
+    private static final int SOURCE_LINES_AFTER_HEADERS = 4;
+
+    private final Office office;
+    private final MailService ann;
+    private final MailService bob;
+    private final PrintWriter out;
+    private boolean firstMailSent;
+
+    Exchange(Office office, MailService ann, MailService bob, PrintWriter out) {
+        this.office = office;
+        this.ann = ann;
+        this.bob = bob;
+        this.out = out;
+    }
+
+    void sendFirstMail() throws IOException {
+        if (!firstMailSent) {
+            Path figures = Files.writeString(office.folder.resolve(FILE_NAME), FIGURES);
+            ann.send(new Draft("Bob Baker <bob@example.test>", "", "", SUBJECT, TEXT, List.of(figures), List.of()));
+            firstMailSent = true;
+            out.println("Ann has written to Bob, knowing nothing but his address.");
+        }
+    }
+
+    void play() throws IOException {
+        sendFirstMail();
+        ShownMail mail = onlyMailOf(bob);
+        String source = new String(mail.source().get(), UTF_8);
+        out.println("\nWhat the mail server holds:\n");
+        out.print(abridged(source).indent(4));
+        check(Stream.of(SUBJECT, "1.2 million", FILE_NAME).noneMatch(source::contains), "the server can read the mail");
+
+        print("What Bob reads", mail);
+        check(mail.subject().equals(SUBJECT) && mail.readableText().equals(TEXT), "Bob reads something else");
+        Path saved = mail.attachments().get(0).saveIn(office.folder.resolve("saved"));
+        check(Files.readString(saved).equals(FIGURES), "the attachment has changed");
+
+        office.stopKeyServer();
+        out.println("\nThe key server is stopped now: mail does not need it. Bob replies.");
+        Draft reply = Draft.replyTo(mail, bob.address().orElseThrow(), false);
+        bob.send(new Draft(reply.to(), "", "", reply.subject(), "Agreed.\n", List.of(), reply.references()));
+        ShownMail answer = onlyMailOf(ann);
+        print("What Ann reads", answer);
+        check(answer.readableText().equals("Agreed.\n"), "Ann reads something else");
+        out.println();
+    }
+
+    private static ShownMail onlyMailOf(MailService person) throws IOException {
+        List<Summary> inbox = person.list(Box.INBOX, 10).rows();
+        check(inbox.size() == 1, "the mail did not arrive");
+        ShownMail mail = person.read(inbox.get(0).id());
+        check(mail.protection().level() == Protection.Level.VERIFIED, "the sender is not verified");
+        return mail;
+    }
+
+    private void print(String heading, ShownMail mail) throws IOException {
+        StringBuilder text =
+                new StringBuilder("Status: verified: " + mail.protection().detail() + "\nFrom: " + mail.people("From")
+                        + "\nSubject: " + mail.subject() + "\n");
+        mail.attachments().forEach(attachment -> text.append("Attachment: " + attachment.name() + "\n"));
+        out.println("\n" + heading + ":\n");
+        out.print((text + "\n" + mail.readableText()).indent(4));
+    }
+
+    /** Up to the first lines of the envelope. */
+    private static String abridged(String source) {
+        List<String> lines = source.lines().toList();
+        int end = lines.indexOf("Content-Transfer-Encoding: base64") + 1 + SOURCE_LINES_AFTER_HEADERS;
+        return String.join("\n", lines.subList(0, end)) + "\n…";
+    }
+
+    private static void check(boolean holds, String otherwise) throws Failure {
+        if (!holds) {
+            throw new Failure("demo-failed", otherwise + "; please report this");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package org.pairmail.demo;
+
+import com.icegreen.greenmail.util.DummySSLServerSocketFactory;
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.ServerSetup;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.List;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.SelfSigned;
+import org.pairmail.mailclient.service.Account;
+import org.pairmail.mailclient.service.Server;
+
+/** GreenMail, with a certificate that passes the client's host name check, as its own does not. */
+final class LoopbackMailServer implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+    private static final long STARTUP_MILLIS = 30_000;
+
+    private final GreenMail greenMail;
+    private final String certificate;
+
+    LoopbackMailServer(Path folder) throws IOException {
+        String password = Tokens.random(16);
+        KeyStore store = SelfSigned.keyStore(SelfSigned.newKey(), List.of(HOST), password.toCharArray());
+        Path storeFile = folder.resolve("mail-server.p12");
+        try (OutputStream out = Files.newOutputStream(storeFile)) {
+            store.store(out, password.toCharArray());
+            certificate = Account.readAuthorities(Files.write(
+                    folder.resolve("mail-server.der"),
+                    store.getCertificate(SelfSigned.ALIAS).getEncoded()));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK cannot write PKCS #12", e);
+        }
+        System.setProperty(DummySSLServerSocketFactory.GREENMAIL_KEYSTORE_FILE_PROPERTY, storeFile.toString());
+        System.setProperty(DummySSLServerSocketFactory.GREENMAIL_KEYSTORE_PASSWORD_PROPERTY, password);
+        greenMail =
+                new GreenMail(new ServerSetup[] {setup(ServerSetup.PROTOCOL_SMTPS), setup(ServerSetup.PROTOCOL_IMAPS)});
+        greenMail.start();
+    }
+
+    private static ServerSetup setup(String protocol) {
+        ServerSetup setup = new ServerSetup(0, HOST, protocol);
+        setup.setServerStartupTimeout(STARTUP_MILLIS);
+        return setup;
+    }
+
+    Server smtp() {
+        return new Server(HOST, greenMail.getSmtps().getPort(), Server.Security.TLS);
+    }
+
+    Server imap() {
+        return new Server(HOST, greenMail.getImaps().getPort(), Server.Security.TLS);
+    }
+
+    Account newAccount(Address address, String name) {
+        String password = Tokens.random(16);
+        greenMail.setUser(address.toString(), password);
+        return new Account(address.toString(), name, address.toString(), password, imap(), smtp(), certificate);
+    }
+
+    @Override
+    public void close() {
+        greenMail.stop();
+    }
+}

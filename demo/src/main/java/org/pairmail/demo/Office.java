@@ -1,0 +1,102 @@
+package org.pairmail.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
+import org.pairmail.core.Options;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.KdcServer;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Profile;
+
+/** A made-up organisation in a temporary folder, which closing removes. */
+final class Office implements AutoCloseable {
+    private static final String DOMAIN = "example.test";
+
+    final Path folder;
+    private final Options options;
+    private final List<MailService> staff = new ArrayList<>();
+    private @Nullable Running running;
+    private boolean closed;
+
+    private record Running(Kdc kdc, KdcServer keyServer, LoopbackMailServer mailServer) {}
+
+    Office(Options options) throws IOException {
+        this.options = options;
+        folder = Files.createTempDirectory("pairmail-demo-");
+    }
+
+    synchronized void open(PrintWriter out) throws IOException {
+        char[] passphrase = Tokens.random(16).toCharArray();
+        MasterKey master = MasterKey.generate(Curve.A1536, 30, options).withDomains(List.of(DOMAIN));
+        Kdc kdc = Kdc.create(folder.resolve("kdc"), master, passphrase, Clock.systemUTC());
+        KdcServer keyServer = KdcServer.start(kdc.unlock(passphrase), InetAddress.getLoopbackAddress(), 0);
+        LoopbackMailServer mailServer = new LoopbackMailServer(folder);
+        running = new Running(kdc, keyServer, mailServer);
+        out.println("Key server for " + DOMAIN + " on " + master.realm().curve() + ": " + keyServer.url());
+        out.println("Mail server: SMTP on " + mailServer.smtp() + " and IMAP on " + mailServer.imap() + ", with TLS");
+    }
+
+    /** Invites someone, enrols them over HTTPS, and gives them a mail account. */
+    synchronized MailService hire(String name, String login, PrintWriter out) throws IOException {
+        Running servers = requireNonNull(running);
+        Address address = Address.parse(login + "@" + DOMAIN);
+        Invitation invitation =
+                servers.kdc.invite(List.of(address), Duration.ofHours(1)).get(0);
+        MailService person = new Profile(folder.resolve(login), options, Clock.systemUTC())
+                .create(Tokens.random(16).toCharArray());
+        staff.add(person);
+        person.enrol(Invitation.parse(invitation.toLine()));
+        person.setAccount(servers.mailServer.newAccount(address, name));
+        out.println("Enrolled " + address + " with an invitation.");
+        return person;
+    }
+
+    synchronized void stopKeyServer() {
+        requireNonNull(running).keyServer.close();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            staff.forEach(MailService::close);
+            if (running != null) {
+                running.keyServer.close();
+                running.mailServer.close();
+            }
+        } finally {
+            deleteFolder();
+        }
+    }
+
+    private void deleteFolder() {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package org.pairmail.mailclient.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import org.pairmail.core.Options;
+import org.pairmail.core.internal.support.CommandProvider;
+import org.pairmail.mailclient.service.Profile;
+import org.pairmail.mailclient.ui.Desktop;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command, which starts the desktop app. Other modules add their commands to it. */
+@Command(
+        name = "pairmail",
+        description = "End-to-end encrypted mail in which the address is the public key."
+                + " With no command, starts the desktop app.",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        versionProvider = Pairmail.Version.class)
+public final class Pairmail implements Callable<Integer> {
+    @Option(
+            names = "--allow-weak",
+            scope = ScopeType.INHERIT,
+            description = "Admits curves under 1536 bits, which are for tests only.")
+    private boolean allowWeak;
+
+    private Pairmail() {}
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"pairmail " + Pairmail.class.getPackage().getImplementationVersion()};
+        }
+    }
+
+    public static void main(String[] args) {
+        System.exit(Terminal.run(commandLine(), args));
+    }
+
+    private static CommandLine commandLine() {
+        Pairmail root = new Pairmail();
+        CommandLine commandLine = new CommandLine(root);
+        List.of(
+                        new EnrolCommand(),
+                        new AccountCommand(),
+                        new SendCommand(),
+                        new ListCommand(),
+                        new ReadCommand(),
+                        new SealCommand(),
+                        new OpenCommand(),
+                        new ShowCommand())
+                .forEach(commandLine::addSubcommand);
+        for (CommandProvider provider : ServiceLoader.load(CommandProvider.class)) {
+            commandLine.addSubcommand(provider.command(root::options));
+        }
+        return commandLine;
+    }
+
+    Options options() {
+        return allowWeak ? Options.defaults().allowingWeakCurves() : Options.defaults();
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Desktop.run(Profile.ofUser(options()));
+        return 0;
+    }
+}

@@ -1,0 +1,56 @@
+package org.pairmail.mailclient.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Opener;
+import org.pairmail.core.Options;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
+
+/** What the client's commands share. */
+abstract class Subcommand implements Callable<Integer> {
+    @ParentCommand
+    private Pairmail root;
+
+    @Spec
+    private CommandSpec spec;
+
+    abstract void run() throws IOException;
+
+    @Override
+    public final Integer call() throws IOException {
+        run();
+        return 0;
+    }
+
+    final Options options() {
+        return root.options();
+    }
+
+    final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    final ParameterException wrongUsage(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+
+    final Opener openerFor(List<Path> keyFiles) throws IOException {
+        List<MemberKey> keys = new ArrayList<>();
+        for (Path file : keyFiles) {
+            keys.add(MemberKey.read(file, options()));
+        }
+        return Opener.with(keys);
+    }
+}

@@ -1,0 +1,65 @@
+package org.pairmail.mailclient.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.SafeText;
+import picocli.CommandLine;
+
+/** Runs a command, and keeps the promises about exit status and the last line of a failure. */
+final class Terminal {
+    private static final int FAILURE = 1;
+    private static final int WRONG_USAGE = 2;
+
+    private Terminal() {}
+
+    static int run(CommandLine commandLine, String[] args) {
+        PrintWriter out = writerFor(FileDescriptor.out);
+        PrintWriter err = writerFor(FileDescriptor.err);
+        commandLine
+                .setOut(out)
+                .setErr(err)
+                // An argument that begins with @ is text, not the name of a file of arguments.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((wrong, arguments) -> {
+                    String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
+                    CommandLine.UnmatchedArgumentException.printSuggestions(wrong, err);
+                    String message = String.valueOf(wrong.getMessage()).replaceFirst("^Error: ", "");
+                    report(err, new Failure("usage", message + "; see " + command + " --help"));
+                    return WRONG_USAGE;
+                })
+                .setExecutionExceptionHandler((thrown, failed, parsed) -> {
+                    Throwable cause = thrown instanceof CommandLine.ExecutionException ? thrown.getCause() : null;
+                    out.flush();
+                    return report(err, Failure.of(cause != null ? cause : thrown));
+                });
+        try {
+            int status = commandLine.execute(args);
+            return out.checkError() && status == 0
+                    ? report(err, new Failure("io-error", "standard output could not be written"))
+                    : status;
+        } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
+            return report(err, Failure.of(e));
+        }
+    }
+
+    /** Whether both standard input and standard output are a terminal. */
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17 and on Java 25.
+    static boolean isInteractive() {
+        return System.console() != null;
+    }
+
+    static int report(PrintWriter err, Failure failure) {
+        err.println("pairmail: " + failure.code() + ": " + SafeText.line(String.valueOf(failure.getMessage())));
+        return FAILURE;
+    }
+
+    private static PrintWriter writerFor(FileDescriptor descriptor) {
+        return new PrintWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8), true);
+    }
+}

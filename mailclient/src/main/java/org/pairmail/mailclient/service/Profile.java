@@ -1,0 +1,68 @@
+package org.pairmail.mailclient.service;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
+import org.pairmail.core.Options;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.plugin.internal.mime.MailSize;
+
+/** One person's folder on one device. */
+public record Profile(Path folder, Options options, Clock clock) {
+    /** {@code PAIRMAIL_HOME}, or else the platform's usual place. */
+    public static Profile ofUser(Options options) {
+        return new Profile(variable("PAIRMAIL_HOME").orElseGet(Profile::usualFolder), options, Clock.systemUTC());
+    }
+
+    private static Path usualFolder() {
+        Path home = Path.of(System.getProperty("user.home"));
+        String system = System.getProperty("os.name");
+        if (system.startsWith("Windows")) {
+            return variable("APPDATA").orElse(home).resolve("Pairmail");
+        }
+        if (system.startsWith("Mac")) {
+            return home.resolve("Library/Application Support/Pairmail");
+        }
+        return variable("XDG_DATA_HOME")
+                .orElse(variable("HOME").orElse(home).resolve(".local/share"))
+                .resolve("pairmail");
+    }
+
+    private static Optional<Path> variable(String name) {
+        return Optional.ofNullable(System.getenv(name))
+                .filter(value -> !value.isBlank())
+                .map(Path::of);
+    }
+
+    /** The limit on one mail in bytes, which {@code PAIRMAIL_MAX_MAIL_MIB} sets. */
+    public static int mailSizeLimit() throws Failure {
+        String setting =
+                System.getenv().getOrDefault("PAIRMAIL_MAX_MAIL_MIB", "").strip();
+        if (setting.isEmpty()) {
+            return MailSize.DEFAULT_LIMIT;
+        }
+        if (!setting.matches("[1-9][0-9]{0,3}") || Integer.parseInt(setting) > 2047) {
+            throw new Failure("bad-setting", "PAIRMAIL_MAX_MAIL_MIB must be a whole number from 1 to 2047");
+        }
+        return Integer.parseInt(setting) << 20;
+    }
+
+    public boolean hasVault() {
+        return Files.exists(vaultFile());
+    }
+
+    Path vaultFile() {
+        return folder.resolve("vault");
+    }
+
+    /** Nothing is written until there is something to keep. */
+    public MailService create(char[] passphrase) throws IOException {
+        return new MailService(this, Vault.create(vaultFile(), passphrase));
+    }
+
+    public MailService unlock(char[] passphrase) throws IOException {
+        return new MailService(this, Vault.unlock(vaultFile(), passphrase));
+    }
+}

@@ -1,0 +1,116 @@
+package org.pairmail.mailclient.service;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.internal.mime.MailContent;
+import org.pairmail.plugin.internal.mime.Mailbox;
+import org.pairmail.plugin.internal.mime.MimeNode;
+
+/**
+ * A mail as it is put before a person. Of a sealed mail, {@code content} is the inner message alone.
+ *
+ * @param source the mail as the server holds it
+ * @param failure why it is {@link Protection.Level#UNREADABLE}
+ */
+public record ShownMail(
+        Protection protection,
+        MailContent content,
+        Optional<OpenedMail> opened,
+        Optional<Failure> failure,
+        Supplier<byte[]> source) {
+    private static final Set<String> SEALED_BUT_SHUT = Stream.of(
+                    Outcome.UNSUPPORTED_VERSION,
+                    Outcome.DAMAGED,
+                    Outcome.OTHER_REALM,
+                    Outcome.MISSING_PERIOD_KEY,
+                    Outcome.NOT_A_RECIPIENT)
+            .map(Outcome::code)
+            .collect(Collectors.toUnmodifiableSet());
+
+    /** Opens a mail with some keys. */
+    public interface Opening {
+        OpenedMail open(byte[] mail) throws IOException;
+    }
+
+    /** A mail that cannot be opened is shown as such, so that it never blocks the others. */
+    public static ShownMail of(byte[] mail, Opening opening) {
+        try {
+            Optional<OpenedMail> opened = openIfSealed(mail, opening);
+            return new ShownMail(
+                    opened.map(Protection::of).orElse(new Protection(Protection.Level.NOT_ENCRYPTED, "")),
+                    MailContent.of(opened.isPresent() ? opened.get().content().readAllBytes() : mail),
+                    opened,
+                    Optional.empty(),
+                    () -> mail);
+        } catch (IOException | RuntimeException e) {
+            return unreadable(mail, Failure.of(e));
+        }
+    }
+
+    static ShownMail unreadable(byte[] mail, Failure failure) {
+        return new ShownMail(
+                new Protection(Protection.Level.UNREADABLE, String.valueOf(failure.getMessage())),
+                MailContent.headersOf(mail),
+                Optional.empty(),
+                Optional.of(failure),
+                () -> mail);
+    }
+
+    private static Optional<OpenedMail> openIfSealed(byte[] mail, Opening opening) throws IOException {
+        try {
+            return Optional.of(opening.open(mail));
+        } catch (PairmailException refusal) {
+            if (refusal.outcome() != Outcome.NOT_PAIRMAIL) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
+    }
+
+    public String subject() {
+        return SafeText.line(content.headers().text("Subject").orElse(""));
+    }
+
+    /** A header's mailboxes on one line. */
+    public String people(String header) {
+        return SafeText.line(content.headers().mailboxes(header).stream()
+                .map(Mailbox::toString)
+                .collect(Collectors.joining(", ")));
+    }
+
+    public boolean isSealed() {
+        return opened.isPresent()
+                || failure.filter(cause -> SEALED_BUT_SHUT.contains(cause.code()))
+                        .isPresent();
+    }
+
+    public boolean outerFromDiffers() {
+        return opened.isPresent() && opened.get().outerFromDiffers();
+    }
+
+    /** The plain body, or else the words of the HTML one. Nothing in it is loaded or run. */
+    public String readableText() {
+        return SafeText.block(content.text()
+                .filter(text -> !text.isBlank())
+                .or(() -> content.html().map(HtmlText::of))
+                .orElse(""));
+    }
+
+    public List<Attachment> attachments() throws IOException {
+        List<Attachment> attachments = new ArrayList<>();
+        for (MimeNode part : content.attachments()) {
+            attachments.add(new Attachment(part));
+        }
+        return attachments;
+    }
+}

@@ -1,0 +1,139 @@
+package org.pairmail.mailclient.ui;
+
+import static java.util.Objects.requireNonNull;
+
+import atlantafx.base.theme.Styles;
+import javafx.beans.binding.Bindings;
+import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.Scene;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.OverrunStyle;
+import javafx.scene.control.ProgressIndicator;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Small pieces that every window is made of. */
+final class Controls {
+    private Controls() {}
+
+    static Scene scene(Parent root, double width, double height) {
+        Scene scene = new Scene(root, width, height);
+        scene.getStylesheets()
+                .add(requireNonNull(Controls.class.getResource("pairmail.css")).toExternalForm());
+        return scene;
+    }
+
+    static <T extends Node> T styled(T node, String... classes) {
+        node.getStyleClass().addAll(classes);
+        return node;
+    }
+
+    static <T extends Node> T named(String id, T node) {
+        node.setId(id);
+        return node;
+    }
+
+    /** Its text is never taken for a keyboard mnemonic, and never cut short by its neighbours. */
+    static Button button(String text, Ikon icon, Runnable action) {
+        Button button = new Button(text, new FontIcon(icon));
+        button.setMnemonicParsing(false);
+        button.setMinWidth(Region.USE_PREF_SIZE);
+        button.setOnAction(event -> action.run());
+        return button;
+    }
+
+    static Button iconButton(String description, Ikon icon, Runnable action) {
+        Button button = styled(button("", icon, action), Styles.BUTTON_ICON, Styles.FLAT);
+        button.setTooltip(new Tooltip(description));
+        button.setAccessibleText(description);
+        return button;
+    }
+
+    /** A long name loses its middle, so that the extension stays in sight. */
+    static Button fileButton(String text, Ikon icon, String description, Runnable action) {
+        Button button = styled(button(text, icon, action), Styles.SMALL);
+        button.setMinWidth(0);
+        button.setMaxWidth(340);
+        button.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        button.setTooltip(new Tooltip(description));
+        button.setAccessibleText(description);
+        return button;
+    }
+
+    static Region scrollingPastThreeRows(FlowPane buttons) {
+        ScrollPane pane = new ScrollPane(buttons);
+        pane.setFitToWidth(true);
+        pane.minHeightProperty().bind(Bindings.min(buttons.heightProperty().add(2), 110));
+        pane.maxHeightProperty().bind(pane.minHeightProperty());
+        return pane;
+    }
+
+    static void showOver(Window near, Stage stage) {
+        stage.setX(Math.max(
+                near.getX(), near.getX() + (near.getWidth() - stage.getScene().getWidth()) / 2));
+        stage.setY(near.getY() + 60);
+        stage.show();
+    }
+
+    static Label paragraph(String text) {
+        Label label = new Label(text);
+        label.setWrapText(true);
+        label.setMinHeight(Region.USE_PREF_SIZE);
+        return label;
+    }
+
+    static Region spacer() {
+        Region spacer = new Region();
+        HBox.setHgrow(spacer, Priority.ALWAYS);
+        return spacer;
+    }
+
+    static ProgressIndicator spinner(ObservableValue<Boolean> busy) {
+        ProgressIndicator spinner = new ProgressIndicator();
+        spinner.setMaxSize(20, 20);
+        spinner.setPrefSize(20, 20);
+        showWhen(spinner, busy);
+        return spinner;
+    }
+
+    static VBox placeholder(Ikon icon, ObservableValue<String> text) {
+        Label label = styled(new Label(), Styles.TEXT_MUTED);
+        label.textProperty().bind(text);
+        VBox box = styled(new VBox(10, new FontIcon(icon), label), "placeholder");
+        box.setAlignment(Pos.CENTER);
+        return box;
+    }
+
+    /** A coloured strip that is there while it has something to say. */
+    static HBox notice(String tone, Ikon icon, StringProperty text) {
+        Label label = paragraph("");
+        label.textProperty().bind(text);
+        HBox notice = styled(new HBox(new FontIcon(icon), label), "notice", tone);
+        showWhen(notice, text.isNotEmpty());
+        return notice;
+    }
+
+    static void showWhen(Node node, ObservableValue<Boolean> condition) {
+        node.visibleProperty().bind(condition);
+        node.managedProperty().bind(condition);
+    }
+
+    /** Controls grow slow with very long text, and other people choose how long a subject is. */
+    static String shortened(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, length) + "…";
+    }
+}

@@ -1,0 +1,58 @@
+package org.pairmail.mailclient.ui;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import javafx.application.Platform;
+import javafx.collections.ListChangeListener;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.Profile;
+
+/** Starts JavaFX, and waits until the last window has closed. */
+public final class Desktop {
+    public static final String NO_DISPLAY = "no-display";
+
+    /** JavaFX warns that it is on the class path, which does no harm. A logger must be held to keep its level. */
+    private static final Logger TOOLKIT_LOG = Logger.getLogger("javafx");
+
+    private Desktop() {}
+
+    public static void run(Profile profile) throws Failure, InterruptedException {
+        run(() -> new MainWindow(new Stage(), FileDialogs.system()).start(profile));
+    }
+
+    /** {@code openWindows} runs on the UI thread. */
+    public static void run(Runnable openWindows) throws Failure, InterruptedException {
+        TOOLKIT_LOG.setLevel(Level.SEVERE);
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        try {
+            Platform.startup(() -> {
+                try {
+                    openWindows.run();
+                    Window.getWindows().addListener((ListChangeListener<Window>) change -> {
+                        if (Window.getWindows().isEmpty()) {
+                            ended.complete(true);
+                        }
+                    });
+                } catch (RuntimeException | LinkageError e) {
+                    ended.completeExceptionally(e);
+                }
+            });
+        } catch (RuntimeException | LinkageError e) {
+            throw new Failure(
+                    NO_DISPLAY,
+                    "no window can be opened (" + Failure.rootMessage(e)
+                            + "); the app needs a display, and on Linux GTK 3. For the commands, see pairmail --help");
+        }
+        try {
+            ended.get();
+        } catch (ExecutionException e) {
+            throw Failure.of(requireNonNull(e.getCause()));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package org.pairmail.mailclient.ui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+
+import javafx.scene.control.Label;
+import javafx.scene.control.TextArea;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.mailclient.service.SafeText;
+import org.pairmail.mailclient.service.ShownMail;
+
+/** Shows a mail as the server holds it. */
+final class SourceWindow {
+    private static final int MAX_BYTES = 64 << 10;
+
+    private SourceWindow() {}
+
+    static void show(Window near, ShownMail mail) {
+        byte[] source = mail.source().get();
+        String text = SafeText.block(new String(source, 0, Math.min(source.length, MAX_BYTES), UTF_8));
+        TextArea area = named("source-text", styled(new TextArea(text), "mail-text", "source"));
+        area.setEditable(false);
+        String intro = source.length > MAX_BYTES
+                ? Words.of("source.introCut", Words.size(MAX_BYTES), Words.size(source.length))
+                : Words.of("source.intro");
+        BorderPane root = new BorderPane(area);
+        root.setTop(styled(new HBox(new FontIcon(Feather.SERVER), new Label(intro)), "bar", "top-bar"));
+        Stage stage = new Stage();
+        stage.initOwner(near);
+        stage.setTitle(Words.of("source.title"));
+        stage.setScene(Controls.scene(root, 680, 600));
+        stage.getScene().getAccelerators().put(KeyCombination.keyCombination("Esc"), stage::close);
+        Controls.showOver(near, stage);
+    }
+}

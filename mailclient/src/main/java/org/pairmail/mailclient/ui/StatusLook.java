@@ -1,0 +1,18 @@
+package org.pairmail.mailclient.ui;
+
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.service.Protection;
+
+/** The icon and colour of each level of protection. The icons differ too, for those who see no colour. */
+record StatusLook(Ikon icon, String tone) {
+    static StatusLook of(Protection.Level level) {
+        return switch (level) {
+            case VERIFIED -> new StatusLook(Feather.LOCK, "good");
+            case UNVERIFIED -> new StatusLook(Feather.ALERT_TRIANGLE, "doubtful");
+            case GUEST -> new StatusLook(Feather.HELP_CIRCLE, "doubtful");
+            case NOT_ENCRYPTED -> new StatusLook(Feather.EYE, "plain");
+            case UNREADABLE -> new StatusLook(Feather.X_OCTAGON, "bad");
+        };
+    }
+}

@@ -1,0 +1,51 @@
+package org.pairmail.mailclient.ui;
+
+import java.text.MessageFormat;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.FormatStyle;
+import java.util.Locale;
+import java.util.ResourceBundle;
+import org.pairmail.mailclient.service.SafeText;
+
+/** The app's wording. */
+final class Words {
+    private static final ResourceBundle BUNDLE =
+            ResourceBundle.getBundle("org.pairmail.mailclient.ui.words", Locale.getDefault());
+
+    private Words() {}
+
+    static String of(String key, Object... values) {
+        return new MessageFormat(BUNDLE.getString(key), Locale.getDefault(Locale.Category.FORMAT)).format(values);
+    }
+
+    /** The services speak in phrases, as the command line prints them. An address keeps its case. */
+    static String sentence(String phrase) {
+        String text = SafeText.line(phrase);
+        return (text.matches("[a-z]+ .*") ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text)
+                + (text.isEmpty() || text.endsWith(".") ? "" : ".");
+    }
+
+    static String size(long bytes) {
+        if (bytes < 1000) {
+            return of("size.bytes", bytes);
+        }
+        return bytes < 1_000_000 ? of("size.kilobytes", bytes / 1e3) : of("size.megabytes", bytes / 1e6);
+    }
+
+    /** The time for today's mail, and the date for older. */
+    static String when(Instant time) {
+        ZonedDateTime local = time.atZone(ZoneId.systemDefault());
+        return local.toLocalDate().equals(LocalDate.now(ZoneId.systemDefault()))
+                ? DateTimeFormatter.ofLocalizedTime(FormatStyle.SHORT).format(local)
+                : DateTimeFormatter.ofLocalizedDate(FormatStyle.MEDIUM).format(local);
+    }
+
+    static String dateAndTime(Instant time) {
+        return DateTimeFormatter.ofLocalizedDateTime(FormatStyle.MEDIUM, FormatStyle.SHORT)
+                .format(time.atZone(ZoneId.systemDefault()));
+    }
+}
