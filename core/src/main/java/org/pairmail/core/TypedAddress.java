@@ -26,7 +26,10 @@ final class TypedAddress {
         String text = trim(TRAILING_COMMENT.matcher(trim(typed)).replaceFirst(""));
         Matcher named = NAMED.matcher(QUOTED_NAME.matcher(text).replaceFirst(""));
         if (named.matches()) {
-            text = unwrap(named.group(2));
+            if (named.group(1).chars().filter(c -> c == '"').count() % 2 == 1) {
+    throw refusal(typed, "a quotation mark in it is not closed");
+}
+text = unwrap(named.group(2));
             // "ann@a.test, Bob <bob@b.test>" must not quietly become Bob alone.
             if (named.group(1).contains("@") && !unwrap(named.group(1)).equalsIgnoreCase(text)) {
                 throw refusal(typed, "it holds more than one address");

@@ -43,7 +43,7 @@ public final class Pairmail implements Callable<Integer> {
         System.exit(Terminal.run(commandLine(), args));
     }
 
-    private static CommandLine commandLine() {
+    static CommandLine commandLine() {
         Pairmail root = new Pairmail();
         CommandLine commandLine = new CommandLine(root);
         List.of(

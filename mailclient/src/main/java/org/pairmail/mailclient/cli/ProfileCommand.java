@@ -2,6 +2,8 @@ package org.pairmail.mailclient.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.PassphraseSource;
 import org.pairmail.mailclient.service.MailService;
@@ -20,7 +22,13 @@ abstract class ProfileCommand extends Subcommand {
         return new PassphraseSource("vault passphrase", passphraseFile, "--passphrase-file", "PAIRMAIL_PASSPHRASE");
     }
 
-    final MailService unlock() throws IOException {
+    /** Jakarta Mail would log to standard error what the commands say better. A logger must be held to keep its level. */
+private static final class MailLog {
+    static final Logger LOGGER = Logger.getLogger("org.eclipse.angus.mail");
+}
+
+final MailService unlock() throws IOException {
+MailLog.LOGGER.setLevel(Level.OFF);
         Profile profile = Profile.ofUser(options());
         if (!profile.hasVault()) {
             throw MailService.notEnrolled();

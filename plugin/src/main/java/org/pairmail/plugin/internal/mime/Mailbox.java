@@ -20,7 +20,7 @@ public record Mailbox(String name, String address) {
         if (name.isEmpty()) {
             return address;
         }
-        boolean plain = name.chars().noneMatch(c -> "\"\\,;:<>()@".indexOf(c) >= 0);
+        boolean plain = name.chars().allMatch(c -> Character.isLetterOrDigit(c) || " .-'".indexOf(c) >= 0);
         return (plain ? name : '"' + name.replaceAll("[\\\\\"]", "\\\\$0") + '"') + " <" + address + ">";
     }
 }

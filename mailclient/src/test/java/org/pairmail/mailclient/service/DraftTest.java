@@ -1,0 +1,128 @@
+package org.pairmail.mailclient.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.pairmail.core.Address;
+import org.pairmail.core.Opener;
+import org.pairmail.plugin.MailOpener;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
+class DraftTest {
+    private static final Server SERVER = new Server("localhost", 1, Server.Security.TLS);
+    private static final Account ANN = new Account("ann@x.test", "Änn, Lee", "ann", "password", SERVER, SERVER, "");
+
+    private static ShownMail shown(byte[] mail) {
+        return ShownMail.of(
+                mail, bytes -> MailOpener.using(Opener.with(List.of())).open(new ByteArrayInputStream(bytes)));
+    }
+
+    private static ShownMail written(Draft draft) throws Exception {
+        var out = new ByteArrayOutputStream();
+        DraftMessage.of(draft, ANN, Instant.EPOCH).writeTo(out);
+        return shown(out.toByteArray());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Plain", "Grüße 😀 من عمان", "=?UTF-8?Q?not_encoded?=", "a  b \"c\" <d>"})
+    void textStaysTextInEveryField(String text, @TempDir Path folder) throws Exception {
+        String longText = (text + " ").repeat(200).strip();
+        byte[] bytes = new byte[70_000];
+        new Random(1).nextBytes(bytes);
+        Path file = Files.write(folder.resolve(text + ".eml"), bytes);
+        Mailbox bob = new Mailbox(text, "bob@x.test");
+
+        ShownMail mail =
+                written(new Draft(bob.toString(), "", "", longText, longText + "\n.\n--\n", List.of(file), List.of()));
+
+        assertThat(mail.subject()).isEqualTo(longText);
+        assertThat(mail.readableText()).isEqualTo(longText + "\n.\n--\n");
+        assertThat(mail.content().headers().mailboxes("To")).containsExactly(bob);
+        assertThat(mail.people("From")).isEqualTo("\"Änn, Lee\" <ann@x.test>");
+        assertThat(mail.content().attachments().get(0).fileName()).hasValue(text + ".eml");
+        assertThat(mail.attachments().get(0).saveIn(folder.resolve("saved"))).hasBinaryContent(bytes);
+    }
+
+    @Test
+    void aSubjectCannotAddAHeader() throws Exception {
+        ShownMail mail = written(new Draft("bob@x.test", "", "", "Hi\r\nBcc: eve@x.test", "", List.of(), List.of()));
+
+        assertThat(mail.subject()).isEqualTo("Hi Bcc: eve@x.test");
+        assertThat(mail.people("Bcc")).isEmpty();
+    }
+
+    @Test
+    void aReplyToAllLeavesOutOneselfAndBcc() throws IOException {
+        ShownMail mail = shown("""
+                From: Bob <bob@x.test>
+                To: ANN@x.test, carol@x.test
+                Cc: Bob@x.test, "Ray, D" <dave@x.test>
+                Bcc: eve@x.test
+                Subject: RE: Plans
+                References: <1@x.test>
+                Message-ID: <2@x.test>
+
+                Friday?
+                """.getBytes(UTF_8));
+
+        Draft reply = Draft.replyTo(mail, Address.parse("ann@x.test"), true);
+
+        assertThat(List.of(reply.to(), reply.cc(), reply.bcc(), reply.subject()))
+                .containsExactly("Bob <bob@x.test>", "carol@x.test, \"Ray, D\" <dave@x.test>", "", "RE: Plans");
+        assertThat(reply.text()).endsWith("> Friday?\n");
+        assertThat(reply.references()).containsExactly("<1@x.test>", "<2@x.test>");
+        assertThat(Draft.replyTo(mail, Address.parse("ann@x.test"), false).cc()).isEmpty();
+    }
+
+    @Test
+    void htmlIsShownAsItsWordsAndControlsAreDisarmed() {
+        ShownMail mail = shown("""
+                Subject: =?utf-8?q?a=1B[2Jb=0Ac=E2=80=AE?=
+                Content-Type: text/html
+
+                <style>p{}</style><script>x()</script><p>One <a href="https://a.test/">link</a></p><ul><li>Two&#27;
+                """.getBytes(UTF_8));
+
+        assertThat(mail.subject()).isEqualTo("a\uFFFD[2Jb c");
+        assertThat(mail.readableText()).isEqualTo("One link <https://a.test/>\n\n• Two\uFFFD");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "../../.ssh/authorized_keys, authorized_keys",
+        "C:\\Windows\\a.dll, a.dll",
+        ".bashrc, bashrc",
+        ".., attachment",
+        "-rf, rf",
+        "NUL.txt, _NUL.txt",
+        "a:b?.txt., a_b_.txt",
+        "invoice\u202efdp.exe, invoicefdp.exe"
+    })
+    void anAttachmentsNameCannotLeaveItsFolder(String given, String saved) {
+        assertThat(Attachment.safeName(given)).isEqualTo(saved);
+    }
+
+    @Test
+    void savingOverwritesNothingAndFitsLongNames(@TempDir Path folder) throws IOException {
+        String name = "中".repeat(300) + ".txt";
+        Attachment attachment = shown(("Content-Type: a/b; name=" + name + "\n\nx").getBytes(UTF_8))
+                .attachments()
+                .get(0);
+
+        assertThat(attachment.saveIn(folder).toString()).endsWith("中.txt");
+        assertThat(attachment.saveIn(folder).toString()).endsWith("中 (2).txt");
+    }
+}

@@ -1,0 +1,102 @@
+package org.pairmail.e2e;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** The boundaries of docs/architecture.md. */
+class ArchitectureIT {
+    private static final JavaClasses ALL = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/test-classes/"))
+            .importPackages("org.pairmail");
+    private static final String CORE = "org.pairmail.core..";
+    private static final String PLUGIN = "org.pairmail.plugin..";
+    private static final String CLIENT = "org.pairmail.mailclient..";
+    private static final String KDC = "org.pairmail.kdc..";
+    private static final String DEMO = "org.pairmail.demo..";
+
+    private static void mayNotUse(String user, String... forbidden) {
+        noClasses()
+                .that()
+                .resideInAPackage(user)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(forbidden)
+                .check(ALL);
+    }
+
+    @Test
+    void modulesUseOnlyThoseBelowThem() {
+        mayNotUse(CORE, PLUGIN, CLIENT, KDC, DEMO);
+        mayNotUse(PLUGIN, CLIENT, KDC, DEMO);
+        mayNotUse(KDC, PLUGIN, CLIENT, DEMO);
+        mayNotUse(CLIENT, KDC, DEMO);
+        slices().matching("org.pairmail.(**)").should().beFreeOfCycles().check(ALL);
+    }
+
+    @Test
+    void theLibrariesHaveNoUiAndCoreNoNetwork() {
+        mayNotUse(CORE, "jakarta..", "javax.net..", "java.net.http..");
+        noClasses()
+                .that()
+                .resideInAPackage(CORE)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.(net|nio\\.channels)\\.(.*Socket.*|URL|.*URLConnection|InetAddress)")
+                .check(ALL);
+        for (String library : List.of(CORE, PLUGIN, "org.pairmail.mailclient.service..")) {
+            mayNotUse(library, "javafx..", "java.awt..", "picocli..", "org.slf4j..", "java.util.logging..");
+        }
+    }
+
+    @Test
+    void theAppAndTheCommandsReachServersOnlyThroughTheServices() {
+        for (String front : List.of("org.pairmail.mailclient.ui..", "org.pairmail.mailclient.cli..")) {
+            mayNotUse(front, "jakarta.mail..", "org.eclipse.angus..", "org.pairmail.plugin.internal.kdc..");
+        }
+    }
+
+    @Test
+    void pairingsStayInsideCoreAndItsElementsHoldNoBigInteger() {
+        for (String module : List.of(PLUGIN, CLIENT, KDC, DEMO)) {
+            mayNotUse(module, "org.pairmail.core.internal.pairing..");
+        }
+        noClasses()
+                .that()
+                .haveNameMatching(".*\\.builtin\\.(Fq|Limbs|Ladder|Unitary).*")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(BigInteger.class)
+                .check(ALL);
+    }
+
+    @Test
+    void theApiIsSmallAndLetsNobodyChooseItsRandomness() {
+        List<JavaClass> api = ALL.stream()
+                .filter(type ->
+                        Set.of("org.pairmail.core", "org.pairmail.plugin").contains(type.getPackageName()))
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+
+        assertThat(api)
+                .filteredOn(type -> type.getPackageName().endsWith("core"))
+                .hasSizeBetween(10, 13);
+        assertThat(api.stream()
+                        .flatMap(type -> type.getCodeUnits().stream())
+                        .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(method -> method.getAllInvolvedRawTypes().stream())
+                        .map(JavaClass::getName))
+                .contains("java.io.InputStream")
+                .noneMatch(name ->
+                        name.contains("Random") || name.contains(".internal.") || name.contains("bouncycastle"));
+    }
+}

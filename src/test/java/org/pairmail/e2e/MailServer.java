@@ -1,0 +1,103 @@
+package org.pairmail.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.mailclient.service.Account;
+import org.pairmail.mailclient.service.Server;
+
+/** A private Postfix and Dovecot on loopback. Everyone at example.test has the password "secret". */
+final class MailServer implements AutoCloseable {
+    static final String PASSWORD = "secret";
+    private static final Path SCRIPT = Path.of(System.getProperty("pairmail.root"), "src/test/mailserver.sh");
+
+    final Path folder;
+    private final Properties settings = new Properties();
+
+    MailServer() throws Exception {
+        Needs.program("postfix", "postfix");
+        Needs.program("dovecot", "dovecot-imapd");
+        Needs.that(Files.exists(Path.of("/usr/lib/dovecot/lmtp")), "the package dovecot-lmtpd");
+        Needs.program("openssl", "openssl");
+        Needs.program("ss", "iproute2");
+        Needs.program("ps", "procps");
+        Needs.that(System.getProperty("user.name").equals("root"), "root, as Postfix does");
+        Needs.that(
+                Run.of(new ProcessBuilder("/usr/sbin/dovecot", "--version"), new byte[0])
+                        .text()
+                        .startsWith("2.3"),
+                "Dovecot 2.3");
+        // The servers' users must be able to reach it, and socket paths are short.
+        folder = Files.createTempDirectory(Path.of("/tmp"), "pairmail-mail-");
+        settings.load(new StringReader(script("start").text()));
+    }
+
+    private Run script(String verb) throws Exception {
+        return Run.of(new ProcessBuilder("bash", SCRIPT.toString(), verb, folder.toString()), new byte[0])
+                .succeeds();
+    }
+
+    /** {@code service} is submission, smtps, imap or imaps. */
+    String at(String service) {
+        return "localhost:" + settings.getProperty(service + "_port");
+    }
+
+    Path authority() {
+        return Path.of(settings.getProperty("ca_file"));
+    }
+
+    Account account(String address) throws IOException {
+        return new Account(
+                address,
+                "",
+                address,
+                PASSWORD,
+                Server.imap(at("imaps"), Optional.empty()),
+                Server.smtp(at("smtps"), Optional.empty()),
+                Account.readAuthorities(authority()));
+    }
+
+    /** The files of someone's inbox, once there are so many. */
+    List<Path> awaitInbox(String name, int count) throws Exception {
+        Path maildir = folder.resolve("mail/example.test/" + name + "/Maildir");
+        for (int attempt = 0; ; attempt++) {
+            List<Path> files = Stream.of("new", "cur")
+                    .map(state -> maildir.resolve(state).toFile().listFiles())
+                    .filter(Objects::nonNull)
+                    .flatMap(Stream::of)
+                    .map(File::toPath)
+                    .toList();
+            if (files.size() >= count || attempt == 600) {
+                assertThat(files).hasSize(count);
+                return files;
+            }
+            Thread.sleep(100);
+        }
+    }
+
+    /** Puts a mail into an inbox behind Pairmail's back, as having arrived at a given time. */
+    void plant(String name, String mail, Instant arrival) throws Exception {
+        Path file = Files.writeString(folder.resolve("mail/" + Tokens.random(8)), mail);
+        Files.setLastModifiedTime(file, java.nio.file.attribute.FileTime.from(arrival));
+        Files.move(
+                file,
+                folder.resolve("mail/example.test/" + name + "/Maildir/new").resolve(file.getFileName()));
+    }
+
+    @Override
+    public void close() throws Exception {
+        script("stop");
+        Run.of(new ProcessBuilder("rm", "-r", folder.toString()), new byte[0]).succeeds();
+    }
+}
