@@ -96,7 +96,7 @@ class EnrolmentIT {
 
     @Test
     void anEnrolmentThatBrokeOffAfterTheServerAnsweredCanBeFinished() throws IOException {
-        Path realmFile = folder.resolve("kdc/realm.txt");
+        Path realmFile = kdc.realmFile();
         Profile profile = kdc.profile("ann");
         MailService service = profile.create(KeyServer.PASSPHRASE);
         kdc.close();

@@ -67,6 +67,10 @@ final class KeyServer implements AutoCloseable {
                 .get(0);
     }
 
+    Path realmFile() {
+        return folder.resolve("kdc/realm.txt");
+    }
+
     Profile profile(String name) {
         return new Profile(folder.resolve(name), Options.defaults(), clock);
     }

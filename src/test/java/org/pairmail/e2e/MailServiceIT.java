@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Protection;
 import org.pairmail.mailclient.service.SendReport;
 import org.pairmail.mailclient.service.Server;
+import org.pairmail.mailclient.service.ShownMail;
 import org.pairmail.mailclient.service.Summary;
 
 /** The services under the app and the commands, over Postfix and Dovecot, when things go less than well. */
@@ -151,6 +153,41 @@ class MailServiceIT {
         assertThat(report.missed()).containsOnlyKeys("-x@example.test");
         mail.awaitInbox("dave", 1);
         assertThat(ann.list(Box.SENT, 10).rows()).hasSize(1);
+    }
+
+    @Test
+    void aBounceShowsAsABounceAndNotAsOnesOwnMail() throws Exception {
+        ann.send(draft("bob@example.test", "", "lost"));
+        String returned = Files.readString(mail.awaitInbox("bob", 1).get(0));
+        ann.list(Box.INBOX, 1);
+        mail.plant(
+                "ann",
+                "From: MAILER-DAEMON@example.test\nContent-Type: multipart/report; boundary=r\n\n--r\n\nUser unknown\n"
+                        + "--r\nContent-Type: message/rfc822\n\n" + returned + "\n--r--\n",
+                Instant.now());
+
+        ShownMail bounce = ann.read(ann.idOf(Box.INBOX, 1));
+
+        assertThat(bounce.readableText()).isEqualTo("User unknown");
+        assertThat(bounce.protection().level()).isEqualTo(Protection.Level.NOT_ENCRYPTED);
+    }
+
+    @Test
+    void aKeyServerCannotWidenItsDomainsAfterEnrolment() throws Exception {
+        kdc.close();
+        Files.writeString(kdc.realmFile(), "domain bank.test\n", StandardOpenOption.APPEND);
+        kdc.start();
+        kdc.clock.now = kdc.clock.now.plus(Duration.ofDays(60));
+
+        ann.send(draft("bob@example.test", "", "with a fetched key"));
+
+        assertThat(ann.realm().orElseThrow().domains()).containsExactly("example.test");
+        assertThat(kdc.profile("ann")
+                        .unlock(KeyServer.PASSPHRASE)
+                        .realm()
+                        .orElseThrow()
+                        .domains())
+                .containsExactly("example.test");
     }
 
     @Test

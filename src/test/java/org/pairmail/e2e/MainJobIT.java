@@ -88,7 +88,7 @@ class MainJobIT {
         mail.awaitInbox("dave", 1);
         everyRecipientAndTheSenderRead();
         assertThat(person("eve").run("list").succeeds().out()).isEmpty();
-mail.plant("eve", bobsCopy, Instant.now());
+        mail.plant("eve", bobsCopy, Instant.now());
         assertThat(person("eve").run("read 1").failsWith("not-a-recipient")).contains("eve@example.test");
         assertThat(bobsCopy).doesNotContain("dave").hasSizeLessThan(attachment.length * 14 / 10);
 

@@ -1,8 +1,10 @@
 package org.pairmail.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.net.IDN;
+import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -58,6 +60,10 @@ class AddressTest {
                 Arguments.of("ann@[127.0.0.1]", "not a domain"),
                 Arguments.of("ann lee@example.com", "a space"),
                 Arguments.of("an\u200bn@example.com", "U+200B"),
+                Arguments.of("mailto:\u1680ceo@example.com", "U+1680"),
+                Arguments.of("ceo\ufe0f@example.com", "U+FE0F"),
+                Arguments.of("ceo\u3164@example.com", "U+3164"),
+                Arguments.of("ceo\udb40\udc20@example.com", "U+E0020"),
                 Arguments.of("an\ud800n@example.com", "U+D800"),
                 Arguments.of("ann\r\nBcc:x@example.com", "U+000D"),
                 Arguments.of("j\uFFFDrg@example.com", "encoding"),
@@ -76,6 +82,21 @@ class AddressTest {
 
         assertThat(refusal.outcome()).isEqualTo(Outcome.BAD_ADDRESS);
         assertThat(refusal.getMessage()).contains(cause).doesNotContain("\n").hasSizeLessThan(200);
+    }
+
+    /** The key server stores addresses as text, and reads them back with the same parser. */
+    @Test
+    void aCanonicalAddressParsesToItselfWhateverItBeginsWith() throws PairmailException {
+        int accepted = 0;
+        for (char c = 0; c < 0x3400; c++) {
+            for (String typed : List.of("mailto:" + c + "a@x.test", "<'" + c + "\u0301'@x.test>")) {
+                if (catchThrowableOfType(PairmailException.class, () -> Address.parse(typed)) == null) {
+                    assertThat(Address.parse(Address.parse(typed).toString())).isEqualTo(Address.parse(typed));
+                    accepted++;
+                }
+            }
+        }
+        assertThat(accepted).isGreaterThan(20_000);
     }
 
     @Test

@@ -24,6 +24,7 @@ import picocli.CommandLine.Spec;
 final class DemoCommand implements Callable<Integer> {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final double GAP = 16;
+    private static final double HEIGHT = 620;
 
     enum DemoScene {
         MAIL
@@ -90,11 +91,8 @@ final class DemoCommand implements Callable<Integer> {
         double width = Math.max(640, Math.min(960, (screen.getWidth() - 3 * GAP) / 2));
         double step = Math.min(width + GAP, screen.getWidth() - width - 2 * GAP);
         Stage stage = new Stage();
-        MainWindow window = new MainWindow(stage, FileDialogs.system());
-        stage.setWidth(width);
-        stage.setHeight(Math.min(660, screen.getHeight() - 2 * GAP));
         stage.setX(screen.getMinX() + (screen.getWidth() - width - step) / 2 + index * step);
-        stage.setY(screen.getMinY() + (screen.getHeight() - stage.getHeight()) / 3);
-        window.showMail(person, POLL);
+        stage.setY(screen.getMinY() + Math.max(0, screen.getHeight() - HEIGHT) / 3);
+        new MainWindow(stage, FileDialogs.system(), width, HEIGHT).showMail(person, POLL);
     }
 }

@@ -22,7 +22,7 @@ final class Exchange {
     private static final String TEXT = """
             Hello Bob,
 
-            We can go up to 1.2 million; the figures are attached. Please keep
+            We can go up to 1.2 million; the figures are attached. Please keep \
             this between us until Friday.
 
             Ann

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
+import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.InternetHeaders;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.util.SharedByteArrayInputStream;
@@ -59,6 +60,15 @@ final class Carrier {
         this.inner = inner;
     }
 
+    static InternetAddress[] forSmtp(List<Address> addresses) {
+        InternetAddress[] mailboxes = new InternetAddress[addresses.size()];
+        for (int i = 0; i < mailboxes.length; i++) {
+            mailboxes[i] = new InternetAddress();
+            mailboxes[i].setAddress(addresses.get(i).toString());
+        }
+        return mailboxes;
+    }
+
     Optional<Address> sender() {
         return sealer.sender();
     }
@@ -83,6 +93,12 @@ final class Carrier {
             /** Static {@code Transport.send} saves the message, and would give each copy an ID of its own. */
             @Override
             protected void updateMessageID() {}
+
+            /** It also sends to these, and the headers of a Bcc copy name other people. */
+            @Override
+            public InternetAddress[] getAllRecipients() {
+                return forSmtp(recipients);
+            }
         };
     }
 }

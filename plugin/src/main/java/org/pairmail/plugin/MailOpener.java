@@ -18,6 +18,9 @@ import org.pairmail.plugin.internal.mime.MimeNode;
 
 /** Opens sealed mails, in memory. It is immutable, and safe to share between threads. */
 public final class MailOpener {
+    /** Each costs a pairing, and a stranger can fit thousands into one mail. */
+    private static final int MAX_ENVELOPES = 32;
+
     private final Opener opener;
     private final int maxBytes;
 
@@ -42,7 +45,7 @@ public final class MailOpener {
      * @throws PairmailException {@code NOT_PAIRMAIL} for a mail that carries no envelope, {@code TOO_LARGE}, or
      *     the reason why no envelope opened
      */
-    public OpenedMail open(InputStream mail) throws IOException {
+    public OpenedMail openWithUnknownArrival(InputStream mail) throws IOException {
         return open(mail, Optional.empty());
     }
 
@@ -57,10 +60,16 @@ public final class MailOpener {
             return openEnvelope(new ByteArrayInputStream(bytes), Optional.empty(), arrival);
         }
         MimeNode outer = MimeNode.parse(bytes);
+        MailHeaders outerHeaders = outer.headers();
         PairmailException refusal = null;
+        int tried = 0;
         for (MimeNode part : Envelopes.in(outer)) {
+            if (++tried > MAX_ENVELOPES) {
+                throw new PairmailException(
+                        Outcome.TOO_LARGE, "the mail holds more than the limit of 32 envelopes that do not open");
+            }
             try {
-                return openEnvelope(part.content(), Optional.of(outer.headers()), arrival);
+                return openEnvelope(part.content(), Optional.of(outerHeaders), arrival);
             } catch (PairmailException e) {
                 // A key that can be fetched is the most useful thing to report.
                 if (refusal == null

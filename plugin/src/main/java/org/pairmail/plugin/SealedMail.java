@@ -28,9 +28,9 @@ public final class SealedMail {
             this.recipients = recipients;
         }
 
-        /** Send to exactly these. The message's headers name others, or nobody. */
+        /** Also the message's {@code getAllRecipients()}. Its headers name others, or nobody. */
         public InternetAddress[] recipients() {
-            return recipients.stream().map(SealedMail::forSmtp).toArray(InternetAddress[]::new);
+            return Carrier.forSmtp(recipients);
         }
 
         public MimeMessage message() throws IOException, MessagingException {
@@ -49,11 +49,5 @@ public final class SealedMail {
         return sender.isEmpty()
                 ? Optional.empty()
                 : Optional.of(carrier.carry(hiddenHeaderLines, List.of(sender.get())));
-    }
-
-    private static InternetAddress forSmtp(Address address) {
-        InternetAddress mailbox = new InternetAddress();
-        mailbox.setAddress(address.toString());
-        return mailbox;
     }
 }

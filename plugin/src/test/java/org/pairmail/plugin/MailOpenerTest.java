@@ -68,16 +68,25 @@ class MailOpenerTest {
     }
 
     @Test
+    void aMailSavedWithCarriageReturnsAloneOpens() throws IOException {
+        String mail = (OUTER_FROM + multipart("a", part("a/b", "ann", "bob", INNER))).replace("\r\n", "\r");
+
+        assertThat(text(bob.openWithUnknownArrival(stream(mail)).content())).isEqualTo(INNER);
+    }
+
+    @Test
     void anEnvelopeInAStrangersMailIsFlagged() throws IOException {
         String mail = "From: eve@elsewhere.test\r\n" + multipart("a", part("a/b", "ann", "bob", INNER));
 
-        assertThat(bob.open(stream(mail)).outerFromDiffers()).isTrue();
+        assertThat(bob.open(stream(mail), TestRealm.NOW).outerFromDiffers()).isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "From: ann@example.test",
+                "From: ann@example.test (Lee, Ann)",
+                "From: Ann J. Lee (Sales) <ann@example.test>",
                 "from: \"Lee, Ann\" <ANN@Example.Test>",
                 "From: \"ann@example.test\" <ann@example.test>",
                 "From: =?UTF-8?Q?=C3=84nn?=\r\n <ann@example.test>"
@@ -101,6 +110,8 @@ class MailOpenerTest {
                 "From: ann@example.test\r\nFrom: boss@example.test",
                 "From: ann@example.test\r\nFROM : boss@example.test",
                 "From: ann+x@example.test",
+                "From: (\") <boss@example.test> (\"): ann@example.test",
+                "\uFEFFFrom: ann@example.test\r\nSender: boss@example.test",
                 "Sender: ann@example.test\r\n\r\nFrom: ann@example.test"
             })
     void anyOtherAuthorIsNot(String from) throws IOException {
@@ -135,6 +146,15 @@ class MailOpenerTest {
     }
 
     @Test
+    void aStrangerCannotDemandThousandsOfPairings() throws IOException {
+        String[] parts = new String[33];
+        Arrays.fill(parts, part("a/b", null, "carol", INNER));
+
+        assertThat(outcomeOf(bob, multipart("a", Arrays.copyOf(parts, 32)))).isEqualTo(Outcome.NOT_A_RECIPIENT);
+        assertThat(outcomeOf(bob, multipart("a", parts))).isEqualTo(Outcome.TOO_LARGE);
+    }
+
+    @Test
     void aCutMailIsDamaged() throws IOException {
         String mail = multipart("a", part("a/b", "ann", "bob", INNER));
 
@@ -154,25 +174,26 @@ class MailOpenerTest {
         parts[9_999] = envelope;
         String wide = multipart("a", parts);
 
-        assertThat(text(bob.open(stream(nested)).content())).isEqualTo(INNER);
-        assertThat(text(bob.open(stream(wide)).content())).isEqualTo(INNER);
+        assertThat(text(bob.open(stream(nested), TestRealm.NOW).content())).isEqualTo(INNER);
+        assertThat(text(bob.open(stream(wide), TestRealm.NOW).content())).isEqualTo(INNER);
         assertThat(text(bob.withSizeLimit(envelope.length())
-                        .open(stream(envelope))
+                        .open(stream(envelope), TestRealm.NOW)
                         .content()))
                 .isEqualTo(INNER);
-        assertThatThrownBy(() -> bob.open(stream(tooDeep))).hasMessageContaining("64 levels");
-        assertThatThrownBy(() -> bob.open(stream(wide.replace("--a--", "--a\r\n\r\nx\r\n--a--"))))
+        assertThatThrownBy(() -> bob.open(stream(tooDeep), TestRealm.NOW)).hasMessageContaining("64 levels");
+        assertThatThrownBy(() -> bob.open(stream(wide.replace("--a--", "--a\r\n\r\nx\r\n--a--")), TestRealm.NOW))
                 .hasMessageContaining("10,000 parts");
-        assertThatThrownBy(() -> bob.open(stream("X: y\r\n".repeat(180_000) + envelope)))
+        assertThatThrownBy(() -> bob.open(stream("X: y\r\n".repeat(180_000) + envelope), TestRealm.NOW))
                 .hasMessageContaining("1 MiB");
-        assertThatThrownBy(() -> bob.open(stream("Content-Type: message/rfc822\r\n\r\n".repeat(100_000))))
+        assertThatThrownBy(
+                        () -> bob.open(stream("Content-Type: message/rfc822\r\n\r\n".repeat(100_000)), TestRealm.NOW))
                 .hasMessageContaining("64 levels");
         assertThat(outcomeOf(bob.withSizeLimit(envelope.length() - 1), envelope))
                 .isEqualTo(Outcome.TOO_LARGE);
     }
 
     private static Outcome outcomeOf(MailOpener opener, String mail) {
-        return catchThrowableOfType(PairmailException.class, () -> opener.open(stream(mail)))
+        return catchThrowableOfType(PairmailException.class, () -> opener.open(stream(mail), TestRealm.NOW))
                 .outcome();
     }
 }

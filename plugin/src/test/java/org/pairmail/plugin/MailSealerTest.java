@@ -67,17 +67,18 @@ class MailSealerTest {
                 .extracting(delivery -> InternetAddress.toString(delivery.recipients()))
                 .containsExactly("bob@example.test, carol@example.test", "dave@example.test", "erin@example.test");
         for (SealedMail.Delivery delivery : deliveries) {
+            assertThat(delivery.message().getAllRecipients()).isEqualTo(delivery.recipients());
             String outer = text(delivery.message());
             for (String reader : List.of("bob", "carol", "dave", "erin")) {
                 if (InternetAddress.toString(delivery.recipients()).contains(reader)) {
                     assertThat(outer
                                     + text(realm.opener(reader)
-                                            .open(stream(outer))
+                                            .open(stream(outer), TestRealm.NOW)
                                             .content()))
                             .contains("Merger plans", "We sign on Friday.")
                             .doesNotContain("Bcc:", "dave@", "erin@", "frank@");
                 } else {
-                    assertThatThrownBy(() -> realm.opener(reader).open(stream(outer)))
+                    assertThatThrownBy(() -> realm.opener(reader).open(stream(outer), TestRealm.NOW))
                             .hasMessageContaining("not sealed for " + reader);
                 }
             }
@@ -90,11 +91,12 @@ class MailSealerTest {
 
         assertThat(outer).doesNotContain("dave@");
         assertThat(realm.opener("ann")
-                        .open(stream(outer))
+                        .open(stream(outer), TestRealm.NOW)
                         .message(TestRealm.SESSION)
                         .getHeader("Bcc", ","))
                 .contains("dave@", "erin@");
-        assertThatThrownBy(() -> realm.opener("bob").open(stream(outer))).isInstanceOf(PairmailException.class);
+        assertThatThrownBy(() -> realm.opener("bob").open(stream(outer), TestRealm.NOW))
+                .isInstanceOf(PairmailException.class);
         assertThat(seal(null, MAIL).ownCopy()).isEmpty();
     }
 
@@ -111,7 +113,7 @@ class MailSealerTest {
             outer.saveChanges();
             ids.add(outer.getMessageID());
             ids.add(realm.opener("ann")
-                    .open(stream(text(outer)))
+                    .open(stream(text(outer)), TestRealm.NOW)
                     .message(TestRealm.SESSION)
                     .getMessageID());
         }

@@ -63,7 +63,7 @@ final class OpenCommand extends Subcommand {
 
     private void openMail(Opener opener, InputStream in) throws IOException {
         OpenedMail mail =
-                MailOpener.using(opener).withSizeLimit(Profile.mailSizeLimit()).open(in);
+                MailOpener.using(opener).withSizeLimit(Profile.mailSizeLimit()).openWithUnknownArrival(in);
         Streams.output(output, out -> mail.content().transferTo(out));
         err().println(Statuses.ofMail(mail));
     }

@@ -23,12 +23,12 @@ abstract class ProfileCommand extends Subcommand {
     }
 
     /** Jakarta Mail would log to standard error what the commands say better. A logger must be held to keep its level. */
-private static final class MailLog {
-    static final Logger LOGGER = Logger.getLogger("org.eclipse.angus.mail");
-}
+    private static final class MailLog {
+        static final Logger LOGGER = Logger.getLogger("org.eclipse.angus.mail");
+    }
 
-final MailService unlock() throws IOException {
-MailLog.LOGGER.setLevel(Level.OFF);
+    final MailService unlock() throws IOException {
+        MailLog.LOGGER.setLevel(Level.OFF);
         Profile profile = Profile.ofUser(options());
         if (!profile.hasVault()) {
             throw MailService.notEnrolled();

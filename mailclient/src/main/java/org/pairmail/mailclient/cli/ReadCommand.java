@@ -34,6 +34,9 @@ final class ReadCommand extends ProfileCommand {
     @Option(names = "--raw", description = "Prints the mail as the server holds it.")
     private boolean raw;
 
+    @Option(names = "--outer", description = "Shows the unprotected mail around the envelope instead.")
+    private boolean outer;
+
     @Override
     void run() throws IOException {
         if (uid < 1 || uid > MAX_UID) {
@@ -43,7 +46,8 @@ final class ReadCommand extends ProfileCommand {
             throw wrongUsage("--raw goes with neither --json nor --save");
         }
         try (MailService service = unlock()) {
-            ShownMail mail = service.read(service.idOf(box, uid));
+            ShownMail shown = service.read(service.idOf(box, uid));
+            ShownMail mail = outer && shown.isSealed() ? shown.outer() : shown;
             if (raw) {
                 printSource(mail);
             } else if (mail.failure().isPresent()) {

@@ -38,7 +38,8 @@ final class ShowCommand extends Subcommand {
                 show(
                         file,
                         ShownMail.of(
-                                MailSize.readWithin(in, limit), mail -> opener.open(new ByteArrayInputStream(mail))));
+                                MailSize.readWithin(in, limit),
+                                mail -> opener.openWithUnknownArrival(new ByteArrayInputStream(mail))));
             } catch (FileSystemException namesTheFile) {
                 failures.add(Failure.of(namesTheFile));
             } catch (IOException e) {

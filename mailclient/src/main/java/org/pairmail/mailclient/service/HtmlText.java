@@ -10,6 +10,7 @@ import org.jsoup.select.NodeVisitor;
 final class HtmlText implements NodeVisitor {
     private final StringBuilder text = new StringBuilder();
     private int openPreformatted;
+    private String lastTarget = "";
 
     private HtmlText() {}
 
@@ -37,7 +38,11 @@ final class HtmlText implements NodeVisitor {
     public void tail(Node node, int depth) {
         if (node instanceof Element element) {
             String target = element.nameIs("a") ? element.attr("href") : "";
-            if (target.startsWith("http") && !element.ownText().equals(target)) {
+            // The parser opens an unclosed link again in every paragraph.
+            if (target.startsWith("http")
+                    && !target.equals(lastTarget)
+                    && !element.ownText().equals(target)) {
+                lastTarget = target;
                 text.append(" <").append(target).append('>');
             }
             endLineAround(element);

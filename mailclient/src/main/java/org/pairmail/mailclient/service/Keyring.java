@@ -140,11 +140,11 @@ final class Keyring {
             }
             throw explained;
         }
-        vault.update(contents -> keep(contents, deviceIn(contents), fetched));
-        key = fetched.plus(requireKey());
+        vault.update(contents -> keep(contents, deviceIn(contents), requireKey().plus(fetched)));
+        key = requireKey().plus(fetched);
     }
 
-    /** The realm's domains are those that the key server named last. */
+    /** The domains are those of {@code fresh}. Only an enrolment may change them, and never a fetch. */
     private VaultContents keep(VaultContents contents, Device device, MemberKey fresh) throws IOException {
         if (fresh.realm().domains().isEmpty()) {
             throw new Failure(

@@ -13,7 +13,7 @@ import org.pairmail.core.PairmailException;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.internal.mime.MailContent;
-import org.pairmail.plugin.internal.mime.Mailbox;
+import org.pairmail.plugin.internal.mime.MailHeaders;
 import org.pairmail.plugin.internal.mime.MimeNode;
 
 /**
@@ -45,16 +45,40 @@ public record ShownMail(
     /** A mail that cannot be opened is shown as such, so that it never blocks the others. */
     public static ShownMail of(byte[] mail, Opening opening) {
         try {
-            Optional<OpenedMail> opened = openIfSealed(mail, opening);
+            Optional<OpenedMail> opened = isReport(mail) ? Optional.empty() : openIfSealed(mail, opening);
+            if (opened.isEmpty()) {
+                return unprotected(mail);
+            }
             return new ShownMail(
-                    opened.map(Protection::of).orElse(new Protection(Protection.Level.NOT_ENCRYPTED, "")),
-                    MailContent.of(opened.isPresent() ? opened.get().content().readAllBytes() : mail),
+                    Protection.of(opened.get()),
+                    MailContent.ofSealed(opened.get().content()),
                     opened,
                     Optional.empty(),
                     () -> mail);
         } catch (IOException | RuntimeException e) {
             return unreadable(mail, Failure.of(e));
         }
+    }
+
+    private static ShownMail unprotected(byte[] mail) throws IOException {
+        return new ShownMail(
+                new Protection(Protection.Level.NOT_ENCRYPTED, ""),
+                MailContent.of(mail),
+                Optional.empty(),
+                Optional.empty(),
+                () -> mail);
+    }
+
+    /** A bounce returns one's own envelope. Showing that would hide the news that it did not arrive. */
+    private static boolean isReport(byte[] mail) {
+        return MailHeaders.ifWithinLimit(mail)
+                .filter(headers -> headers.parameterized("Content-Type").value().equals("multipart/report"))
+                .isPresent();
+    }
+
+    /** The mail around the envelope, on its own and as what it is: not encrypted. */
+    public ShownMail outer() throws IOException {
+        return unprotected(source.get());
     }
 
     static ShownMail unreadable(byte[] mail, Failure failure) {
@@ -81,10 +105,10 @@ public record ShownMail(
         return SafeText.line(content.headers().text("Subject").orElse(""));
     }
 
-    /** A header's mailboxes on one line. */
+    /** A header's mailboxes on one line. A name that poses as an address is left out. */
     public String people(String header) {
         return SafeText.line(content.headers().mailboxes(header).stream()
-                .map(Mailbox::toString)
+                .map(mailbox -> mailbox.name().contains("@") ? mailbox.address() : mailbox.toString())
                 .collect(Collectors.joining(", ")));
     }
 

@@ -71,9 +71,7 @@ final class ComposerWindow {
                 "bar",
                 "bottom-bar"));
 
-        stage.setScene(Controls.scene(root, 640, 540));
-        stage.setMinWidth(480);
-        stage.setMinHeight(440);
+        Controls.furnish(stage, root, 640, 520);
         stage.titleProperty().bind(model.subject.map(typed -> typed.isBlank() ? Words.of("composer.title") : typed));
         stage.getScene().getAccelerators().put(KeyCombination.keyCombination("Shortcut+Enter"), send::fire);
         stage.setOnCloseRequest(event -> {

@@ -3,6 +3,7 @@ package org.pairmail.mailclient.ui;
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
+import javafx.animation.PauseTransition;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
@@ -16,6 +17,7 @@ import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.ProgressIndicator;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Tooltip;
+import javafx.scene.image.Image;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -23,18 +25,36 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import javafx.stage.Stage;
 import javafx.stage.Window;
+import javafx.stage.WindowEvent;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Small pieces that every window is made of. */
 final class Controls {
+    private static final double MIN_WIDTH = 620;
+    private static final double MIN_HEIGHT = 480;
+
     private Controls() {}
 
-    static Scene scene(Parent root, double width, double height) {
+    /** Gives a window the app's icon, styles and smallest size. */
+    static void furnish(Stage stage, Parent root, double width, double height) {
         Scene scene = new Scene(root, width, height);
-        scene.getStylesheets()
-                .add(requireNonNull(Controls.class.getResource("pairmail.css")).toExternalForm());
-        return scene;
+        scene.getStylesheets().add(resource("pairmail.css"));
+        stage.setScene(scene);
+        stage.getIcons().add(new Image(resource("icon.png")));
+        // Under some window managers GTK shrinks a program's first window to its minimum as it appears.
+        stage.setMinWidth(width);
+        stage.setMinHeight(height);
+        PauseTransition settled = new PauseTransition(javafx.util.Duration.seconds(2));
+        settled.setOnFinished(event -> {
+            stage.setMinWidth(Math.min(width, MIN_WIDTH));
+            stage.setMinHeight(Math.min(height, MIN_HEIGHT));
+        });
+        stage.addEventHandler(WindowEvent.WINDOW_SHOWN, event -> settled.play());
+    }
+
+    private static String resource(String name) {
+        return requireNonNull(Controls.class.getResource(name)).toExternalForm();
     }
 
     static <T extends Node> T styled(T node, String... classes) {

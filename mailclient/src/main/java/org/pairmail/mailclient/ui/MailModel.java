@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.PauseTransition;
@@ -21,6 +22,7 @@ import org.pairmail.mailclient.service.Attachment;
 import org.pairmail.mailclient.service.Box;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.SendReport;
+import org.pairmail.mailclient.service.ShownMail;
 import org.pairmail.mailclient.service.Summary;
 
 /** The state of the folder list and the reader. It is used on the UI thread alone. */
@@ -141,9 +143,17 @@ final class MailModel {
 
     void reopen() {
         Summary row = requireNonNull(selected);
+        load(row, () -> service.read(row.id()));
+    }
+
+    void showOuter(OpenMail sealed) {
+        load(sealed.summary(), sealed.mail()::outer);
+    }
+
+    private void load(Summary row, Callable<ShownMail> mail) {
         reader.set(new ReaderState.Loading());
         Background.run(
-                () -> OpenMail.of(row, service.read(row.id())),
+                () -> OpenMail.of(row, mail.call()),
                 open -> {
                     if (isSelected(row)) {
                         reader.set(new ReaderState.Showing(open));

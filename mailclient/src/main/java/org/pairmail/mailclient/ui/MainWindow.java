@@ -21,15 +21,18 @@ public final class MainWindow {
     private Runnable stopPolling = () -> {};
 
     public MainWindow(Stage stage, FileDialogs dialogs) {
+        this(stage, dialogs, 1080, 720);
+    }
+
+    public MainWindow(Stage stage, FileDialogs dialogs, double width, double height) {
         this.stage = stage;
         this.dialogs = dialogs;
         Application.setUserAgentStylesheet(new PrimerLight().getUserAgentStylesheet());
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        stage.setScene(Controls.scene(
-                new StackPane(), Math.min(1080, screen.getWidth()), Math.min(720, screen.getHeight() - 40)));
+        Controls.furnish(
+                stage, new StackPane(), Math.min(width, screen.getWidth()), Math.min(height, screen.getHeight() - 40));
         stage.setTitle(Words.of("app.name"));
-        stage.setMinWidth(640);
-        stage.setMinHeight(440);
+
         stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, event -> stopPolling.run());
     }
 

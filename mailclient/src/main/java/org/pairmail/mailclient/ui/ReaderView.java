@@ -147,6 +147,10 @@ final class ReaderView {
                         "source",
                         Controls.button(
                                 Words.of("reader.source"), Feather.SERVER, () -> SourceWindow.show(window(), mail))));
+        if (mail.isSealed() && (mail.failure().isPresent() || mail.outerFromDiffers())) {
+            actions.getChildren()
+                    .add(Controls.button(Words.of("reader.outer"), Feather.EYE, () -> model.showOuter(open)));
+        }
         actions.getChildren().forEach(button -> styled(button, Styles.SMALL));
         return actions;
     }

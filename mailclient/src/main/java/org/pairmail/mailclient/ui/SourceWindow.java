@@ -35,7 +35,7 @@ final class SourceWindow {
         Stage stage = new Stage();
         stage.initOwner(near);
         stage.setTitle(Words.of("source.title"));
-        stage.setScene(Controls.scene(root, 680, 600));
+        Controls.furnish(stage, root, 640, 560);
         stage.getScene().getAccelerators().put(KeyCombination.keyCombination("Esc"), stage::close);
         Controls.showOver(near, stage);
     }

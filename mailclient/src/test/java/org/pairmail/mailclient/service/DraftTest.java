@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.pairmail.core.Address;
+import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
+import org.pairmail.core.MemberKey;
 import org.pairmail.core.Opener;
+import org.pairmail.core.Options;
+import org.pairmail.core.Sealer;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.internal.mime.Mailbox;
 
@@ -27,7 +33,9 @@ class DraftTest {
 
     private static ShownMail shown(byte[] mail) {
         return ShownMail.of(
-                mail, bytes -> MailOpener.using(Opener.with(List.of())).open(new ByteArrayInputStream(bytes)));
+                mail,
+                bytes -> MailOpener.using(Opener.with(List.of()))
+                        .openWithUnknownArrival(new ByteArrayInputStream(bytes)));
     }
 
     private static ShownMail written(Draft draft) throws Exception {
@@ -98,6 +106,36 @@ class DraftTest {
 
         assertThat(mail.subject()).isEqualTo("a\uFFFD[2Jb c");
         assertThat(mail.readableText()).isEqualTo("One link <https://a.test/>\n\n• Two\uFFFD");
+    }
+
+    @Test
+    void anUnclosedLinkIsNotRepeatedInEveryParagraph() {
+        String html = "<p><a href=\"http://" + "a".repeat(5000) + "\">x" + "<p>x".repeat(1000);
+
+        assertThat(shown(("Content-Type: text/html\n\n" + html).getBytes(UTF_8)).readableText())
+                .hasSizeLessThan(html.length());
+    }
+
+    @Test
+    void aSealedFileThatIsNoMailCanBeSavedAndTheLetterAroundItRead() throws IOException {
+        MemberKey key = MasterKey.generate(Curve.A512, 0, Options.defaults().allowingWeakCurves())
+                .issue(Address.parse("ann@x.test"), 0);
+        var envelope = new ByteArrayOutputStream();
+        Sealer.from(key).seal(new ByteArrayInputStream("%PDF-1.7\n\nbody".getBytes(UTF_8)), envelope, List.of());
+        String letter =
+                "From: \"boss@x.test\" <eve@x.test>\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nSee the file.\n--b\nContent-Type: a/b\n"
+                        + "Content-Transfer-Encoding: base64\n\n"
+                        + Base64.getMimeEncoder().encodeToString(envelope.toByteArray());
+
+        ShownMail mail = ShownMail.of(
+                letter.getBytes(UTF_8),
+                bytes -> MailOpener.using(Opener.with(key)).openWithUnknownArrival(new ByteArrayInputStream(bytes)));
+
+        assertThat(mail.readableText()).isEmpty();
+        assertThat(mail.attachments()).extracting(Attachment::size).containsExactly(14L);
+        assertThat(mail.outer().readableText()).isEqualTo("See the file.");
+        assertThat(mail.outer().people("From")).isEqualTo("eve@x.test");
+        assertThat(mail.outer().protection().level()).isEqualTo(Protection.Level.NOT_ENCRYPTED);
     }
 
     @ParameterizedTest

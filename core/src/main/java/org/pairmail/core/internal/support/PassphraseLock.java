@@ -64,9 +64,7 @@ public final class PassphraseLock {
                 .withParallelism(lanes)
                 .withSalt(Arrays.copyOfRange(prefix, fields.position(), PREFIX_BYTES))
                 .build());
-        // Keyboards differ in how they compose an accented letter.
-        byte[] typed = Normalizer.normalize(CharBuffer.wrap(passphrase), Normalizer.Form.NFC)
-                .getBytes(UTF_8);
+        byte[] typed = normalised(passphrase).getBytes(UTF_8);
         byte[] derived = new byte[32];
         argon2.generateBytes(typed, derived);
         key = new SecretKeySpec(derived, "AES");
@@ -89,8 +87,14 @@ public final class PassphraseLock {
         return new PassphraseLock(purpose, prefix.array(), passphrase);
     }
 
+    /** Keyboards differ in how they compose an accented letter, and editors and shells add spaces. */
+    private static String normalised(char[] passphrase) {
+        return Normalizer.normalize(CharBuffer.wrap(passphrase), Normalizer.Form.NFC)
+                .strip();
+    }
+
     public static void checkNew(char[] passphrase) throws Failure {
-        if (Character.codePointCount(passphrase, 0, passphrase.length) < MIN_PASSPHRASE_LENGTH) {
+        if (normalised(passphrase).codePoints().count() < MIN_PASSPHRASE_LENGTH) {
             throw new Failure(
                     "weak-passphrase",
                     "a passphrase needs at least " + MIN_PASSPHRASE_LENGTH + " characters; several words are best");

@@ -41,7 +41,7 @@ public record PassphraseSource(String what, @Nullable Path file, String option, 
         return text.map(String::toCharArray);
     }
 
-    /** Blank lines before it are skipped; spaces in it count. */
+    /** Blank lines before it are skipped. */
     private String firstLineOf(Path source) throws IOException {
         try (InputStream in = Files.newInputStream(source)) {
             return SavedText.decode(in.readNBytes(MAX_FILE_BYTES))

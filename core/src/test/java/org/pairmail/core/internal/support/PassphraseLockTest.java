@@ -22,7 +22,7 @@ class PassphraseLockTest {
     @Test
     void itOpensHoweverTheAccentsWereTypedButOnlyForItsPurpose() throws Failure {
         byte[] locked = PassphraseLock.create("vault", PASSPHRASE).lock(SECRET);
-        char[] decomposed = "cre\u0300me bru\u0302le\u0301e".toCharArray();
+        char[] decomposed = "cre\u0300me bru\u0302le\u0301e ".toCharArray();
 
         assertThat(PassphraseLock.of("vault", locked, decomposed).open(locked)).isEqualTo(SECRET);
         assertThatThrownBy(() -> PassphraseLock.of("vault", locked, "creme brulee".toCharArray())

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 
@@ -37,11 +38,23 @@ final class Charsets {
 
     static String decode(byte[] bytes, String label) {
         String name = MEANT.getOrDefault(label.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", ""), label.strip());
-        try {
-            Charset charset = Charset.forName(name);
-            return charset.equals(US_ASCII) ? guess(bytes) : new String(bytes, charset);
-        } catch (IllegalArgumentException unknown) {
-            return guess(bytes);
+        Charset charset = name.isEmpty() || name.equalsIgnoreCase("utf-8")
+                ? UTF_8
+                : Installed.BY_NAME.get(name.toLowerCase(Locale.ROOT));
+        return charset == null || name.isEmpty() || charset.equals(US_ASCII)
+                ? guess(bytes)
+                : new String(bytes, charset);
+    }
+
+    /** {@code Charset.forName} searches the class path at each unknown name, and a mail can hold thousands. */
+    private static final class Installed {
+        static final Map<String, Charset> BY_NAME = new HashMap<>();
+
+        static {
+            for (Charset charset : Charset.availableCharsets().values()) {
+                BY_NAME.put(charset.name().toLowerCase(Locale.ROOT), charset);
+                charset.aliases().forEach(alias -> BY_NAME.put(alias.toLowerCase(Locale.ROOT), charset));
+            }
         }
     }
 

@@ -1,6 +1,10 @@
 package org.pairmail.plugin.internal.mime;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +28,19 @@ public final class MailContent {
         return content;
     }
 
+    /** An envelope need not hold a mail; anything else is offered as a file. */
+    public static MailContent ofSealed(InputStream plaintext) throws IOException {
+        byte[] bytes = plaintext.readAllBytes();
+        if (MailHeaders.ifWithinLimit(bytes).filter(MailHeaders::belongToAMail).isPresent()) {
+            return of(bytes);
+        }
+        byte[] header = "Content-Type: application/octet-stream; name=sealed-file\r\n\r\n".getBytes(US_ASCII);
+        return of(ByteBuffer.allocate(header.length + bytes.length)
+                .put(header)
+                .put(bytes)
+                .array());
+    }
+
     /** For a mail whose body cannot be shown. Headers past their limit are left out too. */
     public static MailContent headersOf(byte[] mail) {
         return new MailContent(MailHeaders.ifWithinLimit(mail)
@@ -38,8 +55,7 @@ public final class MailContent {
         if (!part.children().isEmpty()) {
             return;
         }
-        boolean isBody = part.fileName().isEmpty()
-                && !part.headers().parameterized("Content-Disposition").value().equals("attachment");
+        boolean isBody = part.fileName().isEmpty() && !part.isMarkedAsAttachment();
         if (isBody && part.mediaType().equals("text/plain")) {
             texts.add(plainText(part));
         } else if (isBody && part.mediaType().equals("text/html")) {

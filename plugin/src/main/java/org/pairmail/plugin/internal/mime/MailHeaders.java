@@ -16,7 +16,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
@@ -27,15 +29,24 @@ public final class MailHeaders {
     private static final int MAX_ENTRY_LENGTH = 2000;
     private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
+    private static final String WORD_CHARACTER = "[^\"()<>@,;:\\\\\\[\\]]";
+    private static final String COMMENT = "\\([^\"()<>@\\\\]*+\\)";
+    private static final String ADDRESS = "([^\\s\"()<>@,;:\\\\]++@[^\\s\"()<>@,;:\\\\]++)";
+    private static final Pattern ONE_MAILBOX = Pattern.compile("(?:(?:" + WORD_CHARACTER + "|" + QUOTED + "|" + COMMENT
+            + ")*+<" + ADDRESS + ">|" + ADDRESS + ")\\s*+(?:" + COMMENT + ")?");
+
     private final InternetHeaders headers;
+
+    /** An editor may have put a byte-order mark in front of a saved mail. Other parsers do not skip it. */
+    private final boolean marked;
 
     /** With the blank line that ends the block. */
     final int length;
 
     MailHeaders(ByteBuffer part) throws PairmailException {
         length = lengthIn(part);
-        // An editor may have put a byte-order mark in front of a saved mail.
-        int mark = length >= 3 && part.getShort(0) == (short) 0xefbb && part.get(2) == (byte) 0xbf ? 3 : 0;
+        marked = length >= 3 && part.getShort(0) == (short) 0xefbb && part.get(2) == (byte) 0xbf;
+        int mark = marked ? 3 : 0;
         byte[] block = new byte[length - mark];
         part.get(mark, block);
         try {
@@ -115,17 +126,22 @@ public final class MailHeaders {
         }
     }
 
-    /** The author, if there is one From with one mailbox, and no parser could see a second one in it. */
+    /** The author, if there is one From with one mailbox, written so plainly that no parser could see another. */
     public Optional<Address> soleAuthor() {
         List<String> lines = raw("From");
-        List<Mailbox> authors = mailboxes("From");
-        if (lines.size() != 1 || authors.size() != 1 || lines.get(0).length() > MAX_ENTRY_LENGTH) {
+        if (marked || lines.size() != 1 || lines.get(0).length() > MAX_ENTRY_LENGTH) {
             return Optional.empty();
         }
-        String unquoted = QUOTED.matcher(lines.get(0)).replaceAll("");
-        return unquoted.indexOf('@') == unquoted.lastIndexOf('@')
-                ? authors.get(0).canonical()
+        Matcher plain = ONE_MAILBOX.matcher(lines.get(0));
+        return plain.matches()
+                ? new Mailbox("", Objects.requireNonNullElse(plain.group(1), plain.group(2))).canonical()
                 : Optional.empty();
+    }
+
+    /** Whether there is any header that a mail would have. A sealed file of another kind has none. */
+    public boolean belongToAMail() {
+        return Stream.of("From", "To", "Subject", "Date", "Message-ID", "Content-Type")
+                .anyMatch(name -> !raw(name).isEmpty());
     }
 
     /** {@code getPersonal} would decode the name with Jakarta Mail's charsets, so it is taken from the whole. */

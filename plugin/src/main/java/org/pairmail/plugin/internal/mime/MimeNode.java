@@ -1,5 +1,7 @@
 package org.pairmail.plugin.internal.mime;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeUtility;
 import java.io.IOException;
@@ -19,8 +21,12 @@ public final class MimeNode {
     private static final int MAX_DEPTH = 64;
     private static final int MAX_PARTS = 10_000;
 
-    private final MailHeaders headers;
+    // Parsed headers take many times their size, so only these few are kept.
     private final ParameterizedValue type;
+    private final ParameterizedValue disposition;
+    private final String encoding;
+
+    private final ByteBuffer bytes;
     private final ByteBuffer body;
     private final int depth;
     private final Allowance allowance;
@@ -38,32 +44,53 @@ public final class MimeNode {
         }
         this.depth = depth;
         this.allowance = allowance;
-        headers = new MailHeaders(bytes);
+        this.bytes = bytes;
+        MailHeaders headers = headers();
         type = headers.parameterized("Content-Type");
+        disposition = headers.parameterized("Content-Disposition");
+        encoding = headers.parameterized("Content-Transfer-Encoding").value();
         body = bytes.slice(headers.length, bytes.limit() - headers.length);
+    }
+
+    private MimeNode withChildren() throws PairmailException {
         Optional<String> boundary = type.parameter("boundary");
         if (type.value().startsWith("multipart/") && boundary.isPresent()) {
             for (ByteBuffer part : Multiparts.split(body, boundary.get(), allowance.parts + 1)) {
                 children.add(child(part));
             }
         }
+        return this;
     }
 
     public static MimeNode parse(byte[] mail) throws PairmailException {
         Allowance allowance = new Allowance();
         allowance.decodedMailBytes = 3L * mail.length;
-        return new MimeNode(ByteBuffer.wrap(mail), 0, allowance);
+        return new MimeNode(ByteBuffer.wrap(withLineFeeds(mail)), 0, allowance).withChildren();
+    }
+
+    /** Classic Mac programs end lines with CR alone. */
+    private static byte[] withLineFeeds(byte[] mail) {
+        for (byte c : mail) {
+            if (c == '\n') {
+                return mail;
+            }
+        }
+        return new String(mail, ISO_8859_1).replace('\r', '\n').getBytes(ISO_8859_1);
     }
 
     private MimeNode child(ByteBuffer bytes) throws PairmailException {
         if (--allowance.parts < 0) {
             throw tooLarge("the mail has more than the limit of 10,000 parts");
         }
-        return new MimeNode(bytes, depth + 1, allowance);
+        return new MimeNode(bytes, depth + 1, allowance).withChildren();
     }
 
-    public MailHeaders headers() {
-        return headers;
+    public MailHeaders headers() throws PairmailException {
+        return new MailHeaders(bytes);
+    }
+
+    boolean isMarkedAsAttachment() {
+        return disposition.value().equals("attachment");
     }
 
     /** A multipart in which no part was found counts as text, so that nothing in it is hidden. */
@@ -82,10 +109,7 @@ public final class MimeNode {
     }
 
     public Optional<String> fileName() {
-        return headers.parameterized("Content-Disposition")
-                .text("filename")
-                .or(() -> type.text("name"))
-                .filter(name -> !name.isBlank());
+        return disposition.text("filename").or(() -> type.text("name")).filter(name -> !name.isBlank());
     }
 
     public boolean isAttachedMail() {
@@ -113,24 +137,20 @@ public final class MimeNode {
                 content().readAllBytes(), type.parameter("charset").orElse(""));
     }
 
-    private String encoding() {
-        return headers.parameterized("Content-Transfer-Encoding").value();
-    }
-
     private boolean isEncoded() {
-        return Set.of("base64", "quoted-printable", "uuencode", "x-uuencode").contains(encoding());
+        return Set.of("base64", "quoted-printable", "uuencode", "x-uuencode").contains(encoding);
     }
 
     private ByteBuffer decoded() {
         if (!isEncoded()) {
             return body;
         }
-        if (encoding().equals("base64")) {
+        if (encoding.equals("base64")) {
             return ByteBuffer.wrap(LenientBase64.decode(body));
         }
         try {
             return ByteBuffer.wrap(
-                    MimeUtility.decode(Multiparts.streamOf(body), encoding()).readAllBytes());
+                    MimeUtility.decode(Multiparts.streamOf(body), encoding).readAllBytes());
         } catch (MessagingException | IOException mislabelled) {
             return body;
         }

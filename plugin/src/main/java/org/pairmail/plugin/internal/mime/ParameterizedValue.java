@@ -16,13 +16,15 @@ import java.util.Optional;
  * unquoted spaces, raw UTF-8 and stray semicolons.
  */
 public final class ParameterizedValue {
+    private static final int MAX_PARAMETERS = 100;
+
     private final String value;
     private final Map<String, String> parameters = new HashMap<>();
 
     ParameterizedValue(String header) {
         List<String> fields = split(header);
         value = fields.get(0).strip().split("[\\s(]", 2)[0].toLowerCase(Locale.ROOT);
-        for (String field : fields.subList(1, fields.size())) {
+        for (String field : fields.subList(1, Math.min(fields.size(), MAX_PARAMETERS + 1))) {
             String[] halves = field.split("=", 2);
             if (halves.length == 2) {
                 parameters.putIfAbsent(halves[0].strip().toLowerCase(Locale.ROOT), unquote(halves[1].strip()));
