@@ -25,7 +25,9 @@ public enum Outcome {
     /** The curve is too small, and {@link Options#allowingWeakCurves()} was not given. */
     WEAK_CURVE,
     /** The input is past a limit, which the message names. */
-    TOO_LARGE;
+    TOO_LARGE,
+    /** The chosen {@link Engine} is not installed. */
+    MISSING_ENGINE;
 
     /** The name in the format and on the command line, such as {@code not-a-recipient}. */
     public String code() {

@@ -28,17 +28,31 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@MethodSource("engines")
 class EnvelopeTest {
     private static final int CHUNK = 1 << 20;
 
-    private final MemberKey ann = Vectors.key("ann");
-    private final MemberKey bob = Vectors.key("bob");
-    private final List<Address> toBob = List.of(bob.address());
+    private final Options options;
+    private final MemberKey ann;
+    private final MemberKey bob;
+    private final List<Address> toBob;
 
-    EnvelopeTest() throws IOException {}
+    EnvelopeTest(Engine engine) throws IOException {
+        options = Vectors.WEAK.withEngine(engine);
+        ann = MemberKey.read(Vectors.small("ann.key"), options);
+        bob = MemberKey.read(Vectors.small("bob.key"), options);
+        toBob = List.of(bob.address());
+    }
+
+    static List<Engine> engines() {
+        return Vectors.ENGINES;
+    }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 1023, 1024, 1025, 4096, 4097, CHUNK - 1, CHUNK, CHUNK + 1, 2 * CHUNK, 2 * CHUNK + 7})
@@ -211,7 +225,7 @@ class EnvelopeTest {
 
     @Test
     void aCurveOfOnesOwnCarriesMail() throws IOException {
-        MasterKey master = MasterKey.generate(Curve.generate(160, 301), 0, Vectors.WEAK);
+        MasterKey master = MasterKey.generate(Curve.generate(160, 301), 0, options);
         MemberKey reread = MemberKey.parse(master.issue(bob.address(), 0).exportSecret(), Vectors.WEAK);
 
         assertThat(open(reread, seal(Sealer.from(master.issue(ann.address(), 0)), plaintext(9), toBob)))

@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class EnvelopeVectorsTest {
     static Stream<Arguments> curves() {
-        return Stream.of("a512", "a1536").map(curve -> Arguments.of(curve, Vectors.WEAK));
+        return Stream.of("a512", "a1536")
+                .flatMap(curve -> Vectors.ENGINES.stream().map(engine -> Arguments.of(curve, engine)));
     }
 
     @TestFactory
@@ -32,9 +33,11 @@ class EnvelopeVectorsTest {
         List<DynamicTest> tests = new ArrayList<>();
         for (Arguments arguments : curves().toList()) {
             Path folder = folder((String) arguments.get()[0]);
-            Options options = (Options) arguments.get()[1];
+            Engine engine = (Engine) arguments.get()[1];
+            Options options = Vectors.WEAK.withEngine(engine);
             for (JsonNode vector : Vectors.json(folder.resolve("cases.json")).get("cases")) {
-                String name = folder.getFileName() + " " + vector.get("name").asText();
+                String name = engine + " " + folder.getFileName() + " "
+                        + vector.get("name").asText();
                 tests.add(DynamicTest.dynamicTest(name, () -> check(folder, options, vector)));
             }
         }
@@ -44,7 +47,8 @@ class EnvelopeVectorsTest {
 
     @ParameterizedTest
     @MethodSource("curves")
-    void intermediateValuesAndIssuedKeysMatch(String curve, Options options) throws IOException {
+    void intermediateValuesAndIssuedKeysMatch(String curve, Engine engine) throws IOException {
+        Options options = Vectors.WEAK.withEngine(engine);
         Path folder = folder(curve);
         JsonNode cases = Vectors.json(folder.resolve("cases.json"));
         JsonNode steps = cases.get("steps");

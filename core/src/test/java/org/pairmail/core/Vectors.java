@@ -14,11 +14,16 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 
 /** The test vectors, and short ways to seal and open with their keys. */
 public final class Vectors {
     public static final Path ROOT = Path.of("src/test/resources/vectors");
     static final Options WEAK = Options.defaults().allowingWeakCurves();
+
+    /** JPBC joins in when its jars have been named. */
+    public static final List<Engine> ENGINES =
+            System.getenv("JPBC_JARS") == null ? List.of(Engine.BUILTIN) : List.of(Engine.values());
 
     /** A day in period 693, to which the vectors' keys belong. */
     static final Clock CLOCK = Clock.fixed(Instant.parse("2026-12-10T12:00:00Z"), ZoneOffset.UTC);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
+import org.pairmail.core.Engine;
 import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.CommandProvider;
 import org.pairmail.mailclient.service.Profile;
@@ -30,7 +31,10 @@ public final class Pairmail implements Callable<Integer> {
             description = "Admits curves under 1536 bits, which are for tests only.")
     private boolean allowWeak;
 
-    private Pairmail() {}
+    @Option(names = "--engine", scope = ScopeType.INHERIT, paramLabel = "builtin|jpbc", description = "What does the arithmetic. jpbc needs JPBC_JARS, and is for comparison only.")
+private Engine engine = Engine.BUILTIN;
+
+private Pairmail() {}
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -63,7 +67,7 @@ public final class Pairmail implements Callable<Integer> {
     }
 
     Options options() {
-        return allowWeak ? Options.defaults().allowingWeakCurves() : Options.defaults();
+        return (allowWeak ? Options.defaults().allowingWeakCurves() : Options.defaults()).withEngine(engine);
     }
 
     @Override

@@ -11,12 +11,14 @@ import org.pairmail.core.internal.pairing.RawPoint;
 public final class BuiltinPairing implements Pairing {
     final Field field;
     final Exponent cofactor;
+    final LucasChain cofactorChain;
     private final CurveParameters curve;
 
     public BuiltinPairing(CurveParameters curve) {
         this.curve = curve;
         this.field = new Field(curve.q());
         this.cofactor = Exponent.ofPublic(curve.cofactor());
+        this.cofactorChain = new LucasChain(curve.cofactor());
     }
 
     @Override

@@ -26,7 +26,7 @@ final class Field {
         this.q = q;
         int limbs = (q.bitLength() + 2 + Limbs.BITS - 1) / Limbs.BITS;
         byteLength = (q.bitLength() + 7) / 8;
-        montgomery = new Montgomery(q, limbs);
+        montgomery = Montgomery.modulo(q, limbs);
         modulus = Limbs.fromBytes(q.toByteArray(), limbs);
         twiceModulus = Limbs.fromBytes(q.shiftLeft(1).toByteArray(), limbs);
         radixSquared = Limbs.fromBytes(

@@ -41,7 +41,7 @@ final class Fq {
     }
 
     Fq squared() {
-        return new Fq(field, field.montgomery.square(limbs));
+        return times(this);
     }
 
     /** Zero for zero. */

@@ -3,43 +3,17 @@ package org.pairmail.core.internal.pairing.builtin;
 import java.math.BigInteger;
 
 /** Montgomery products modulo q, with {@code R = 2^(57·limbs) > 4q}, on numbers below {@code 2q}. */
-final class Montgomery {
-    private final long[] q;
-    private final long negatedInverse;
+interface Montgomery {
+    /** {@code a·b/R}. */
+    long[] multiply(long[] a, long[] b);
 
-    Montgomery(BigInteger modulus, int limbs) {
-        q = Limbs.fromBytes(modulus.toByteArray(), limbs);
-        negatedInverse = modulus.negate()
+    static Montgomery modulo(BigInteger modulus, int limbs) {
+        long[] q = Limbs.fromBytes(modulus.toByteArray(), limbs);
+        long negatedInverse = modulus.negate()
                 .modInverse(BigInteger.ONE.shiftLeft(Limbs.BITS))
                 .longValue();
-    }
-
-    /** {@code a·b/R}. */
-    long[] multiply(long[] a, long[] b) {
-        int n = q.length;
-        long[] t = new long[n];
-        for (long limb : a) {
-            long m = ((t[0] + limb * b[0]) * negatedInverse) & Limbs.MASK;
-            long carry = ((t[0] + low(limb, b[0]) + low(m, q[0])) >>> Limbs.BITS) + high(limb, b[0]) + high(m, q[0]);
-            for (int j = 1; j < n; j++) {
-                long sum = t[j] + low(limb, b[j]) + low(m, q[j]) + carry;
-                t[j - 1] = sum & Limbs.MASK;
-                carry = (sum >>> Limbs.BITS) + high(limb, b[j]) + high(m, q[j]);
-            }
-            t[n - 1] = carry;
-        }
-        return t;
-    }
-
-    long[] square(long[] a) {
-        return multiply(a, a);
-    }
-
-    private static long low(long a, long b) {
-        return (a * b) & Limbs.MASK;
-    }
-
-    private static long high(long a, long b) {
-        return Math.multiplyHigh(a << 4, b << 3);
+        return limbs <= WinogradMontgomery.MAX_LIMBS
+                ? new WinogradMontgomery(q, negatedInverse)
+                : new SchoolbookMontgomery(q, negatedInverse);
     }
 }

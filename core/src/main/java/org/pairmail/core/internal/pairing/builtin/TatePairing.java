@@ -52,24 +52,24 @@ final class TatePairing implements PreparedPoint {
                 .minus(imaginarySquared)
                 .doubled()
                 .times(realSquared.plus(imaginarySquared).inverse());
-        return Lucas.ladder(trace, engine.cofactor)
-                .atExponent()
-                .times(engine.field.half)
-                .encode();
+        return engine.cofactorChain.apply(trace).times(engine.field.half).encode();
     }
 
     private Value miller(Fq x, Fq ySquared) {
         Fq a = engine.field.one;
         Fq b = engine.field.zero;
         for (MillerLines.Line line : lines) {
+            // With this at hand, a square takes three products and a line two more.
+            Fq scaledB = b.times(ySquared);
             if (line.tangent()) {
-                Fq aSquared = a.squared();
-                Fq bSquared = b.squared();
-                b = a.plus(b).squared().minus(aSquared).minus(bSquared);
-                a = aSquared.minus(bSquared.times(ySquared));
+                Fq ab = a.times(b);
+                Fq scaledAb = a.times(scaledB);
+                a = a.plus(b).times(a.minus(scaledB)).plus(scaledAb).minus(ab);
+                b = ab.doubled();
+                scaledB = scaledAb.doubled();
             }
             Fq constant = line.slope().times(x).plus(line.offset());
-            Fq nextA = a.times(constant).minus(b.times(ySquared));
+            Fq nextA = a.times(constant).minus(scaledB);
             b = b.times(constant).plus(a);
             a = nextA;
         }

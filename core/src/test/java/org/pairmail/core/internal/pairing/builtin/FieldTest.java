@@ -12,10 +12,11 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 import org.pairmail.core.internal.pairing.CurveParameters;
 
 class FieldTest {
-    /** Sizes at which the limbs are exactly full, one bit over, and at the format's limit. */
+    /** Sizes at which the limbs are exactly full, one bit over, and at each method's limit. */
     private static final List<BigInteger> MODULI = List.of(
             CurveParameters.A512.q(),
             CurveParameters.A1536.q(),
@@ -23,6 +24,8 @@ class FieldTest {
             largestPrimeBelow(113),
             largestPrimeBelow(511),
             BigInteger.ONE.shiftLeft(1537).subtract(BigInteger.ONE),
+            BigInteger.ONE.shiftLeft(31 * 57 - 2).subtract(BigInteger.ONE),
+            BigInteger.ONE.shiftLeft(31 * 57 - 1).subtract(BigInteger.ONE),
             BigInteger.ONE.shiftLeft(4096).subtract(BigInteger.ONE));
 
     private static BigInteger largestPrimeBelow(int bits) {
@@ -81,7 +84,7 @@ class FieldTest {
         long[] limbsOfA = Limbs.fromBytes(a.toByteArray(), count);
 
         BigInteger product = valueOf(field.montgomery.multiply(limbsOfA, Limbs.fromBytes(b.toByteArray(), count)));
-        BigInteger square = valueOf(field.montgomery.square(limbsOfA));
+        BigInteger square = valueOf(field.montgomery.multiply(limbsOfA, limbsOfA));
 
         assertThat(product.shiftLeft(Limbs.BITS * count).mod(q))
                 .isEqualTo(a.multiply(b).mod(q));
@@ -99,6 +102,20 @@ class FieldTest {
                 .isEqualTo(value.gcd(q).equals(BigInteger.ONE) ? value.modInverse(q) : BigInteger.ZERO);
         if (q.bitLength() <= 1536) {
             assertThat(new BigInteger(1, element.squared().root().encode())).isIn(value, q.subtract(value));
+        }
+    }
+
+    @Test
+    void everyLucasChainEndsWhereTheLadderDoes() {
+        Fq trace = new Field(MODULI.get(2)).of(BigInteger.valueOf(12_345));
+        Random random = new Random(4);
+        for (int i = 2; i < 600; i++) {
+            BigInteger n = i < 400 ? BigInteger.valueOf(i) : new BigInteger(i, random);
+
+            assertThat(new LucasChain(n).apply(trace).encode())
+                    .isEqualTo(Lucas.ladder(trace, Exponent.ofPublic(n))
+                            .atExponent()
+                            .encode());
         }
     }
 
