@@ -22,6 +22,7 @@
     <module>plugin</module>
     <module>kdc-server</module>
     <module>mailclient</module>
+    <module>benchmarks</module>
     <module>demo</module>
     <module>src/test</module>
   </modules>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>org.pairmail</groupId>
         <artifactId>pairmail-mailclient</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.pairmail</groupId>
+        <artifactId>pairmail-benchmarks</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -295,7 +301,7 @@
                     <arg>-Xlint:all,-processing,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=org.pairmail -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.ParentCommand,picocli.CommandLine.Mixin,picocli.CommandLine.ArgGroup,picocli.CommandLine.Spec -Xep:DefaultLocale:WARN</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=org.pairmail -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.ParentCommand,picocli.CommandLine.Mixin,picocli.CommandLine.ArgGroup,picocli.CommandLine.Spec,org.openjdk.jmh.annotations.Param -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepExcludedPaths:.*/jmh_generated/.* -Xep:DefaultLocale:WARN</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>
@@ -345,6 +351,7 @@
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <excludeGeneratedSources>true</excludeGeneratedSources>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
               <violationSeverity>warning</violationSeverity>
@@ -354,6 +361,37 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Gathers the jars that ./pairmail runs. -->
+      <id>launcher</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <outputDirectory>${maven.multiModuleProjectDirectory}/target/launcher/next</outputDirectory>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>org.pairmail</excludeGroupIds>
+                  <prependGroupId>true</prependGroupId>
+                  <outputDirectory>${maven.multiModuleProjectDirectory}/target/launcher/next</outputDirectory>
+                </configuration>
               </execution>
             </executions>
           </plugin>

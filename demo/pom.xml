@@ -26,37 +26,4 @@
       <artifactId>greenmail</artifactId>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <!-- Gathers the jars that ./pairmail runs. -->
-      <id>launcher</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <configuration>
-              <outputDirectory>${maven.multiModuleProjectDirectory}/target/launcher/next</outputDirectory>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <prependGroupId>true</prependGroupId>
-                  <outputDirectory>${maven.multiModuleProjectDirectory}/target/launcher/next</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

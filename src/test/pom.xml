@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>org.pairmail</groupId>
+      <artifactId>pairmail-benchmarks</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.pairmail</groupId>
       <artifactId>pairmail-demo</artifactId>
       <scope>test</scope>
     </dependency>

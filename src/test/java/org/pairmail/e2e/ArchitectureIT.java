@@ -22,6 +22,7 @@ class ArchitectureIT {
     private static final String PLUGIN = "org.pairmail.plugin..";
     private static final String CLIENT = "org.pairmail.mailclient..";
     private static final String KDC = "org.pairmail.kdc..";
+    private static final String BENCHMARKS = "org.pairmail.benchmarks..";
     private static final String DEMO = "org.pairmail.demo..";
 
     private static void mayNotUse(String user, String... forbidden) {
@@ -40,6 +41,10 @@ class ArchitectureIT {
         mayNotUse(PLUGIN, CLIENT, KDC, DEMO);
         mayNotUse(KDC, PLUGIN, CLIENT, DEMO);
         mayNotUse(CLIENT, KDC, DEMO);
+        mayNotUse(BENCHMARKS, CLIENT, DEMO);
+        for (String module : List.of(CORE, PLUGIN, KDC, CLIENT, DEMO)) {
+            mayNotUse(module, BENCHMARKS);
+        }
         slices().matching("org.pairmail.(**)").should().beFreeOfCycles().check(ALL);
     }
 
@@ -47,9 +52,12 @@ class ArchitectureIT {
     void theLibrariesHaveNoUiAndCoreNoNetwork() {
         mayNotUse(CORE, "jakarta..", "javax.net..", "java.net.http..");
         noClasses()
-                .that().resideInAPackage(CORE)
-// It names the jars that it loads by file URLs.
-.and().doNotHaveSimpleName("Jpbc").should()
+                .that()
+                .resideInAPackage(CORE)
+                // It names the jars that it loads by file URLs.
+                .and()
+                .doNotHaveSimpleName("Jpbc")
+                .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(net|nio\\.channels)\\.(.*Socket.*|URL|.*URLConnection|InetAddress)")
                 .check(ALL);

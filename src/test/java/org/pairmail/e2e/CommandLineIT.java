@@ -159,18 +159,21 @@ class CommandLineIT {
     }
 
     @Test
-void theJpbcEngineSaysWhatItLacksOrElseOpensWhatTheBuiltinOneSealed() throws Exception {
-    byte[] envelope = sealed(LETTER, "--key ann.key");
-    String open = "open --engine jpbc --key jorg.key";
+    void theJpbcEngineSaysWhatItLacksOrElseOpensWhatTheBuiltinOneSealed() throws Exception {
+        byte[] envelope = sealed(LETTER, "--key ann.key");
+        String open = "open --engine jpbc --key jorg.key";
 
-    assertThat(cli.with("JPBC_JARS", "").pipe(envelope, open).failsWith("missing-engine")).contains("JPBC_JARS");
-    assertThat(cli.with("JPBC_JARS", "kdc").pipe(envelope, open).failsWith("missing-engine")).contains("folder kdc");
-    if (System.getenv("JPBC_JARS") != null) {
-        assertThat(cli.pipe(envelope, open).succeeds().out()).isEqualTo(LETTER);
+        assertThat(cli.with("JPBC_JARS", "").pipe(envelope, open).failsWith("missing-engine"))
+                .contains("JPBC_JARS");
+        assertThat(cli.with("JPBC_JARS", "kdc").pipe(envelope, open).failsWith("missing-engine"))
+                .contains("folder kdc");
+        if (System.getenv("JPBC_JARS") != null) {
+            assertThat(cli.pipe(envelope, open).succeeds().out()).isEqualTo(LETTER);
+        }
     }
-}
 
-@Test void withNoDisplayTheDemoPlaysInTheTerminalAndCleansUp() throws Exception {
+    @Test
+    void withNoDisplayTheDemoPlaysInTheTerminalAndCleansUp() throws Exception {
         Assumptions.assumeTrue(System.getProperty("os.name").equals("Linux"), "other systems always have a display");
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
 

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Tokens;
 import org.pairmail.mailclient.service.Account;
 import org.pairmail.mailclient.service.Server;
@@ -98,6 +99,6 @@ final class MailServer implements AutoCloseable {
     @Override
     public void close() throws Exception {
         script("stop");
-        Run.of(new ProcessBuilder("rm", "-r", folder.toString()), new byte[0]).succeeds();
+        PrivateFiles.deleteFolder(folder);
     }
 }

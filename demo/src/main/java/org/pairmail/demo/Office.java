@@ -11,14 +11,13 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.Options;
+import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Tokens;
 import org.pairmail.kdc.Kdc;
@@ -91,11 +90,7 @@ final class Office implements AutoCloseable {
     }
 
     private void deleteFolder() {
-        try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        } catch (IOException e) {
+        try { PrivateFiles.deleteFolder(folder); } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

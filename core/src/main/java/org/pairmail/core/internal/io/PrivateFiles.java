@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** Files and folders that only their owner can read, and that appear whole or not at all. */
 public final class PrivateFiles {
@@ -30,6 +32,15 @@ public final class PrivateFiles {
                 Files.createDirectories(parent);
             }
             Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
+        }
+    }
+
+    /** With all that is in it. Links are not followed. */
+    public static void deleteFolder(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
         }
     }
 

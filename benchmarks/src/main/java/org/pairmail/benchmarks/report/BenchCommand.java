@@ -1,0 +1,58 @@
+package org.pairmail.benchmarks.report;
+
+import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "bench", description = "Measures Pairmail beside the paper and its peers, and writes a report.")
+final class BenchCommand implements Callable<Integer> {
+    @Option(names = "--quick", description = "Takes under 5 minutes, with wider error bars.")
+    private boolean quick;
+
+    @Option(names = "--once", description = "Runs each benchmark once, only to see that it works.")
+    private boolean once;
+
+    @Option(names = "--goals", description = "Measures the goals alone, without the paper's tables.")
+    private boolean goalsOnly;
+
+    @Option(
+            names = {"-o", "--output"},
+            defaultValue = "pairmail-bench",
+            paramLabel = "DIR",
+            description = "Gets report.html and results.json. Default: pairmail-bench.")
+    private Path folder;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public Integer call() throws Exception {
+        Files.createDirectories(folder);
+        if (!Files.isWritable(folder)) {
+            throw new AccessDeniedException(folder.toString());
+        }
+        List<Table> tables = new ArrayList<>(List.of(Goals.arithmetic()));
+        if (!goalsOnly) {
+            tables.addAll(PaperTables.all());
+        }
+        Effort effort = once ? Effort.ONCE : quick ? Effort.QUICK : Effort.FULL;
+        Results results = new Measuring(effort, spec.commandLine().getErr()).run(Goals.all(), tables);
+        Files.writeString(folder.resolve("results.json"), JsonReport.of(results, Goals.all()));
+        Files.writeString(folder.resolve("report.html"), HtmlReport.of(results, Goals.all(), tables));
+
+        PrintWriter out = spec.commandLine().getOut();
+        if (!once) {
+            Goals.all().forEach(goal -> out.println(goal.summary(results)));
+        }
+        out.println("Wrote " + folder.resolve("report.html") + " and " + folder.resolve("results.json") + ".");
+        return 0;
+    }
+}

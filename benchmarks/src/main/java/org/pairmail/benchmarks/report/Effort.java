@@ -1,0 +1,54 @@
+package org.pairmail.benchmarks.report;
+
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** How long each point is measured. */
+enum Effort {
+    FULL(
+            "Full run. A goal's points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal."),
+    QUICK(
+            "Quick run. A goal's points: 1 fork, with 1.5 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal."),
+    ONCE("Each benchmark ran once, cold, to see that it works. The figures mean nothing.");
+
+    final String description;
+
+    Effort(String description) {
+        this.description = description;
+    }
+
+    ChainedOptionsBuilder optionsFor(Point point, boolean forAGoal) {
+        if (this == ONCE) {
+            return singly(0, 1);
+        }
+        boolean full = this == FULL;
+        if (point.isLong()) {
+            return forAGoal ? singly(1, full ? 10 : 3) : singly(0, full ? 3 : 1);
+        }
+        if (forAGoal) {
+            return full ? timed(2, 3000, 5, 700) : timed(1, 1500, 4, 200);
+        }
+        return full ? timed(1, 1500, 5, 250) : timed(0, 250, 3, 60);
+    }
+
+    private static ChainedOptionsBuilder singly(int warmUps, int samples) {
+        return new OptionsBuilder()
+                .mode(Mode.SingleShotTime)
+                .forks(0)
+                .warmupIterations(warmUps)
+                .measurementIterations(samples);
+    }
+
+    /** Two warm-ups, because JMH's loop is compiled anew once it has been left for the first time. */
+    private static ChainedOptionsBuilder timed(int forks, int warmUpMillis, int samples, int sampleMillis) {
+        return new OptionsBuilder()
+                .mode(Mode.AverageTime)
+                .forks(forks)
+                .warmupIterations(2)
+                .warmupTime(TimeValue.milliseconds(warmUpMillis / 2))
+                .measurementIterations(samples)
+                .measurementTime(TimeValue.milliseconds(sampleMillis));
+    }
+}

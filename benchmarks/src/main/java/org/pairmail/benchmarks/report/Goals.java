@@ -1,0 +1,103 @@
+package org.pairmail.benchmarks.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.pairmail.benchmarks.ArithmeticBenchmark;
+import org.pairmail.benchmarks.CommandBenchmark;
+import org.pairmail.benchmarks.FirstContactBenchmark;
+import org.pairmail.benchmarks.MessageBenchmark;
+import org.pairmail.benchmarks.NewSenderBenchmark;
+
+/** The project's speed goals, on the default curve. */
+final class Goals {
+    private static final int BULK_BYTES = 64 << 20;
+
+    private Goals() {}
+
+    static List<Goal> all() {
+        List<Goal> goals = new ArrayList<>();
+        Point newRecipient = firstContact("seal");
+        Point newSender = newSender("a1536");
+        for (Point ours : List.of(newRecipient, newSender)) {
+            String work = ours.equals(newRecipient) ? "One new recipient" : "Opening mail from a new sender";
+            goals.add(new Goal(work, ours, "the paper's steps on JPBC", arithmetic("papersRecipient", "jpbc"), 50));
+            goals.add(new Goal(work, ours, "one 1536-bit modPow", arithmetic("modPow", "builtin"), 1 / 4.0));
+        }
+        for (int count : new int[] {1, 100}) {
+            String work = count == 1 ? "One known recipient (a whole empty message)" : "100 known recipients";
+            goals.add(new Goal(
+                    work, message("seal", "pairmail", count, 0), "Jagged", message("seal", "jagged", count, 0), 50));
+        }
+        goals.add(new Goal("Issuing a key", firstContact("issue"), "JPBC", arithmetic("papersKey", "jpbc"), 12));
+        goals.add(new Goal(
+                "100 new recipients on all cores",
+                newRecipient.with("recipients", 100),
+                "one thread",
+                firstContact("sealOnOneThread").with("recipients", 100),
+                1.7));
+        for (String method : List.of("seal", "open")) {
+            String work = (method.equals("seal") ? "Sealing" : "Opening") + " 64 MiB";
+            Point ours = message(method, "pairmail", 1, BULK_BYTES);
+            goals.add(new Goal(work, ours, "Jagged", message(method, "jagged", 1, BULK_BYTES), 1));
+            goals.add(new Goal(work, ours, "OpenPGP with CFB", message(method, "openpgp", 1, BULK_BYTES), 1));
+            goals.add(new Goal(work, ours, "OpenPGP with GCM", message(method, "openpgp-gcm", 1, BULK_BYTES), 1));
+            goals.add(new Goal(
+                    work, ours, "a bare AES-CTR and SHA-256 loop", message("seal", "bare", 1, BULK_BYTES), 0.8));
+        }
+        Point command = Point.of(CommandBenchmark.class, "seal");
+        goals.add(new Goal(
+                "pairmail seal of 1 GiB in a 64 MiB heap",
+                command.with("tool", "pairmail"),
+                "the age command",
+                command.with("tool", "age"),
+                1 / 1.5));
+        return goals;
+    }
+
+    static Table arithmetic() {
+        return new Table(
+                "Arithmetic on a1536",
+                "The paper's steps for one recipient are a hash, a multiplication and a pairing. Version 1 needs only the real part of one pairing whose first argument is fixed.",
+                List.of("JPBC", "Built-in", "Version 1"),
+                List.of(
+                        onBothEngines("Hash to G1", "hashToG1", Cell.BLANK),
+                        onBothEngines("Multiplication", "multiply", Cell.BLANK),
+                        onBothEngines("Pairing", "pairing", Cell.BLANK),
+                        onBothEngines("Issuing a key", "papersKey", firstContact("issue")),
+                        onBothEngines("One new recipient", "papersRecipient", firstContact("seal"))));
+    }
+
+    private static Table.Row onBothEngines(String label, String method, Cell versionOne) {
+        return Table.Row.of(
+                label,
+                !versionOne.equals(Cell.BLANK),
+                arithmetic(method, "jpbc"),
+                arithmetic(method, "builtin"),
+                versionOne);
+    }
+
+    private static Point arithmetic(String method, String engine) {
+        return Point.of(ArithmeticBenchmark.class, method).with("engine", engine);
+    }
+
+    private static Point firstContact(String method) {
+        return firstContact(method, "a1536", 1);
+    }
+
+    static Point firstContact(String method, String curve, int recipients) {
+        return Point.of(FirstContactBenchmark.class, method)
+                .with("curve", curve)
+                .with("recipients", recipients);
+    }
+
+    static Point newSender(String curve) {
+    return Point.of(NewSenderBenchmark.class, "open").with("curve", curve);
+}
+
+static Point message(String method, String tool, int recipients, int bytes) {
+        return Point.of(MessageBenchmark.class, method)
+                .with("tool", tool)
+                .with("recipients", recipients)
+                .with("bytes", bytes);
+    }
+}

@@ -1,0 +1,90 @@
+package org.pairmail.benchmarks.report;
+
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
+import org.pairmail.core.internal.support.Failure;
+
+/** Runs each point of the report once, through JMH. */
+final class Measuring {
+    private static final String NO_WORKERS = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=0";
+
+    private final Effort effort;
+    private final PrintWriter progress;
+
+    Measuring(Effort effort, PrintWriter progress) {
+        this.effort = effort;
+        this.progress = progress;
+    }
+
+    Results run(List<Goal> goals, List<Table> tables) throws Exception {
+        Map<String, String> absent = Machine.absentPeers();
+        absent.forEach((peer, why) -> progress.println("Leaving out " + peer + ": " + why));
+        // A goal's two sides run one after the other, so that the machine has little time to change.
+        Set<Point> forGoals = goals.stream()
+                .flatMap(goal -> Stream.of(goal.ours(), goal.rival()))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<Cell> cells = Stream.concat(forGoals.stream(), tables.stream().flatMap(Table::cells))
+                .distinct()
+                .toList();
+        List<Point> points = cells.stream()
+                .filter(Point.class::isInstance)
+                .map(Point.class::cast)
+                .filter(point -> absent.keySet().stream().noneMatch(point::uses))
+                .toList();
+
+        Map<Point, Results.Timing> timings = new LinkedHashMap<>();
+        for (Point point : points) {
+            progress.print("[" + (timings.size() + 1) + "/" + points.size() + "] " + point + " ");
+            progress.flush();
+            timings.put(point, time(point, forGoals.contains(point)));
+            progress.println(effort == Effort.ONCE ? "ran" : timings.get(point));
+        }
+        Map<Cell.Size, Long> sizes = new LinkedHashMap<>();
+        for (Cell cell : cells) {
+            if (cell instanceof Cell.Size size) {
+                sizes.put(size, size.measure());
+            }
+        }
+        Map<String, String> circumstances = Machine.describe();
+        circumstances.put("Method", effort.description);
+        circumstances.put("Left out", absent.isEmpty() ? "nothing" : String.join(", ", absent.keySet()));
+        return new Results(circumstances, timings, sizes);
+    }
+
+    private Results.Timing time(Point point, boolean forAGoal) throws Failure {
+        ChainedOptionsBuilder options = effort.optionsFor(point, forAGoal)
+                .include("^" + Pattern.quote(point.benchmark().getName() + "." + point.method()) + "$")
+                .timeUnit(TimeUnit.MILLISECONDS)
+                .verbosity(VerboseMode.SILENT)
+                .shouldFailOnError(true)
+                // Forks do not inherit the launcher's options, which are chosen for a quick start.
+                .jvmArgs(
+                        point.method().equals("sealOnOneThread")
+                                ? new String[] {"-Xmx1g", NO_WORKERS}
+                                : new String[] {"-Xmx1g"});
+        point.parameters().forEach(options::param);
+        try {
+            Statistics samples =
+                    new Runner(options.build()).runSingle().getPrimaryResult().getStatistics();
+            return new Results.Timing(samples.getMean(), samples.getMeanErrorAt(0.95), samples.getN());
+        } catch (RunnerException e) {
+            progress.println("failed");
+            Throwable[] causes = Objects.requireNonNullElse(e.getCause(), e).getSuppressed();
+            throw new Failure("bench-failed", point + ": " + Failure.rootMessage(causes.length > 0 ? causes[0] : e));
+        }
+    }
+}

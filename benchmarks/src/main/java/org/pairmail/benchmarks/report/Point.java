@@ -1,0 +1,34 @@
+package org.pairmail.benchmarks.report;
+
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.pairmail.benchmarks.CommandBenchmark;
+
+/** One benchmark method with its parameters. */
+record Point(Class<?> benchmark, String method, SortedMap<String, String> parameters) implements Cell {
+    static Point of(Class<?> benchmark, String method) {
+        return new Point(benchmark, method, new TreeMap<>());
+    }
+
+    Point with(String parameter, Object value) {
+        SortedMap<String, String> more = new TreeMap<>(parameters);
+        more.put(parameter, value.toString());
+        return new Point(benchmark, method, more);
+    }
+
+    boolean uses(String engineOrTool) {
+        return parameters.containsValue(engineOrTool);
+    }
+
+    /** Whether one call takes seconds, so that calls are timed singly. */
+    boolean isLong() {
+        return benchmark.equals(CommandBenchmark.class)
+                || (method.equals("senderDerivation")
+                        && Integer.parseInt(parameters.getOrDefault("recipients", "1")) >= 100);
+    }
+
+    @Override
+    public String toString() {
+        return benchmark.getSimpleName() + "." + method + (parameters.isEmpty() ? "" : " " + parameters);
+    }
+}

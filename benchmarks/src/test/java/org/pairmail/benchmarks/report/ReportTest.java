@@ -1,0 +1,70 @@
+package org.pairmail.benchmarks.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Test;
+import org.openjdk.jmh.runner.BenchmarkList;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.pairmail.benchmarks.MessageBenchmark;
+
+class ReportTest {
+    private static final Point OURS = Point.of(MessageBenchmark.class, "seal");
+    private static final Point RIVAL = OURS.with("tool", "jagged");
+    private static final Point ABSENT = OURS.with("tool", "age");
+    private static final Results RESULTS = new Results(
+            Map.of("Hardware", "<b>fast</b>"),
+            Map.of(OURS, new Results.Timing(0.05, 0.0015, 5), RIVAL, new Results.Timing(2, 0.08, 5)),
+            Map.of());
+
+    @Test
+    void aGoalIsJudgedByTheRatioOfOneRun() {
+        assertThat(new Goal("Work", OURS, "them", RIVAL, 50).summary(RESULTS))
+                .isEqualTo("missed       Work, against them: 40.0 ± 2.0× as fast (goal: at least 50× as fast)");
+        assertThat(new Goal("Work", OURS, "them", RIVAL, 10).verdict(RESULTS)).isEqualTo("met");
+        assertThat(new Goal("Work", RIVAL, "us", OURS, 1 / 1.5).summary(RESULTS))
+                .isEqualTo("missed       Work, against us: 40.0 ± 2.0× the time (goal: at most 1.5× the time)");
+        assertThat(new Goal("Work", OURS, "nobody", ABSENT, 1).verdict(RESULTS)).isEqualTo("not measured");
+    }
+
+    @Test
+    void thePageShowsWhatWasMeasuredAndSaysWhatWasNot() throws IOException {
+        Table table = new Table(
+                "T",
+                "",
+                List.of("Paper", "Version 1", "age"),
+                List.of(Table.Row.of("row", true, Cell.Quoted.of(1064, 922), OURS, ABSENT)));
+
+        Document page = Jsoup.parse(HtmlReport.of(RESULTS, List.of(), List.of(table)));
+
+        assertThat(page.select("td").eachText()).containsExactly("1,064 / 922 ms", "50.0 ± 1.5 µs", "not present");
+        assertThat(page.select("svg .bar")).hasSize(2);
+        assertThat(page.select("svg .error")).hasSize(1);
+        assertThat(page.select("dd").text()).isEqualTo("<b>fast</b>");
+    }
+
+    @Test
+    void everyBenchmarkIsInTheReportAndSoRunsInCi() {
+        Stream<Cell> cells = Stream.concat(
+                Goals.all().stream().flatMap(goal -> Stream.of(goal.ours(), goal.rival())),
+                Stream.concat(Stream.of(Goals.arithmetic()), PaperTables.all().stream())
+                        .flatMap(Table::cells));
+        Set<String> reported = cells.filter(Point.class::isInstance)
+                .map(Point.class::cast)
+                .map(point -> point.benchmark().getName() + "." + point.method())
+                .collect(Collectors.toSet());
+
+        assertThat(BenchmarkList.defaultList()
+                        .getAll(OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT), List.of()))
+                .map(entry -> entry.getUsername())
+                .hasSameElementsAs(reported);
+    }
+}
