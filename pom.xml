@@ -389,6 +389,7 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <excludeGroupIds>org.pairmail</excludeGroupIds>
+                  <excludeArtifactIds>bcprov-jdk18on</excludeArtifactIds>
                   <prependGroupId>true</prependGroupId>
                   <outputDirectory>${maven.multiModuleProjectDirectory}/target/launcher/next</outputDirectory>
                 </configuration>

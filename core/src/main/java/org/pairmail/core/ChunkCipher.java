@@ -4,64 +4,83 @@ import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.crypto.Cipher;
+import javax.crypto.ShortBufferException;
 import javax.crypto.spec.IvParameterSpec;
 
-/** The cryptography of one envelope's chunks, for one thread. */
+/** The cryptography of one envelope's chunks. Only {@link #digest} may be called from other threads. */
 final class ChunkCipher {
     static final int CHUNK_BYTES = 1 << 20;
     static final int LAST_FLAG = 1 << 31;
     static final int TAG_BYTES = 16;
 
-    /** The JVM switches to the CPU's AES and SHA instructions after a number of calls, not of bytes. */
-    private static final int SLICE_BYTES = 4096;
+    /** Small enough to stay in the cache between being copied and being worked on. */
+static final int SLICE_BYTES = 64 << 10;
+
+/**
+ * HotSpot turns to the CPU's AES and SHA instructions after some thousands of calls, whatever their size. So a JVM's
+ * first few MiB go in tiny pieces, and not its first hundreds at a tenth of the speed.
+ */
+private static final long WARM_UP_BYTES = 3 << 20;
+
+private static final int WARM_UP_PIECE_BYTES = 128;
+private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
 
     final byte[] headerHash;
 
     private final Hashing hashing;
     private final PayloadKey key;
-    private final MessageDigest sha256 = Hashing.sha256();
     private final Cipher aes;
-    private final byte[] slice = new byte[SLICE_BYTES];
 
     ChunkCipher(Hashing hashing, PayloadKey key, byte[] encodedHeader) {
         this.hashing = hashing;
         this.key = key;
-        headerHash = sha256.digest(encodedHeader);
-        try {
-            aes = Cipher.getInstance("AES/CTR/NoPadding");
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JDK has no AES-CTR", e);
-        }
+        headerHash = Hashing.sha256().digest(encodedHeader);
+try { aes = Cipher.getInstance("AES/CTR/NoPadding"); } catch (GeneralSecurityException e) { throw new IllegalStateException("this JDK has no AES in counter mode", e); }
     }
 
-    /** Encrypts or decrypts in place. */
-    void apply(long index, byte[] chunk, int length) {
-        try {
-            byte[] counter = ByteBuffer.allocate(16).putLong(index).array();
-            aes.init(Cipher.ENCRYPT_MODE, key.aesKey, new IvParameterSpec(counter));
-            for (int offset = 0; offset < length; offset += SLICE_BYTES) {
-                int size = Math.min(SLICE_BYTES, length - offset);
-                // Given one array for both sides, the JDK would allocate a copy on each call.
-                System.arraycopy(chunk, offset, slice, 0, size);
-                if (aes.update(slice, 0, size, chunk, offset) != size) {
-                    throw new IllegalStateException("this provider's AES-CTR holds bytes back");
-                }
-            }
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("this JDK has no AES-256", e);
-        }
+    void beginChunk(long index) {
+    try {
+        aes.init(Cipher.ENCRYPT_MODE, key.aesKey, new IvParameterSpec(ByteBuffer.allocate(16).putLong(index).array()));
+    } catch (GeneralSecurityException e) {
+        throw new IllegalStateException("this JDK has no AES-256", e);
     }
+}
+
+/** Encrypts or decrypts the chunk's next bytes. */
+void apply(byte[] from, int fromOffset, int length, byte[] to, int toOffset) {
+    int piece = pieceBytes();
+    try {
+        for (int done = 0; done < length; done += piece) {
+            int size = Math.min(piece, length - done);
+            if (aes.update(from, fromOffset + done, size, to, toOffset + done) != size) {
+                throw new IllegalStateException("this provider's AES-CTR holds bytes back");
+            }
+        }
+    } catch (ShortBufferException e) {
+        throw new IllegalStateException("counter mode keeps the length", e);
+    }
+}
+
+private static int pieceBytes() {
+    return BYTES_SO_FAR.get() < WARM_UP_BYTES ? WARM_UP_PIECE_BYTES : SLICE_BYTES;
+}
 
     /** What each recipient's tag is computed over. */
     byte[] digest(long index, int word, byte[] ciphertext) {
+        MessageDigest sha256 = Hashing.sha256();
         sha256.update(headerHash);
         sha256.update(ByteBuffer.allocate(12).putLong(index).putInt(word).array());
         int length = word & ~LAST_FLAG;
-        for (int offset = 0; offset < length; offset += SLICE_BYTES) {
-            sha256.update(ciphertext, offset, Math.min(SLICE_BYTES, length - offset));
-        }
-        return sha256.digest();
+        int piece = pieceBytes();
+for (int offset = 0; offset < length; offset += piece) {
+    sha256.update(ciphertext, offset, Math.min(piece, length - offset));
+}
+if (piece == WARM_UP_PIECE_BYTES) {
+    BYTES_SO_FAR.addAndGet(length);
+}
+return sha256.digest();
     }
 
     byte[] tag(SlotSecrets slot, byte[] digest) {

@@ -5,18 +5,29 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
 
 /** Writes one envelope, once the pair keys are known. */
 final class EnvelopeWriter {
     private static final int FIRST_BUFFER_BYTES = 1024;
 
-    private final List<SlotSecrets> slots = new ArrayList<>();
+    /** Hashing is half of the work, so it runs on another core, this many chunks behind the reading. */
+private static final int CHUNKS_IN_FLIGHT = 3;
+
+private record Encrypted(int word, byte[] ciphertext, ForkJoinTask<byte[]> digest) {}
+
+private final List<SlotSecrets> slots = new ArrayList<>();
     private final byte[] header;
     private final ChunkCipher cipher;
-    private byte[] chunk = new byte[FIRST_BUFFER_BYTES];
+    // Most mail is short, so both buffers grow only as the input proves longer.
+private byte[] slice = new byte[FIRST_BUFFER_BYTES];
+private byte[] chunk = {};
+private boolean ended;
 
     EnvelopeWriter(Origin origin, List<byte[]> pairKeys, SecureRandom random) {
         Hashing hashing = new Hashing();
@@ -48,41 +59,66 @@ final class EnvelopeWriter {
 
     void write(InputStream plaintext, OutputStream out) throws IOException {
         out.write(header);
-        int filled = 0;
-        for (long index = 0; ; index++) {
-            int length = fill(plaintext, filled);
-            // Only the end of the input, never a failure, makes a chunk the last.
-            int lookahead = length == ChunkCipher.CHUNK_BYTES ? plaintext.read() : -1;
-            writeChunk(index, length, lookahead < 0, out);
-            if (lookahead < 0) {
-                out.flush();
-                return;
-            }
-            chunk[0] = (byte) lookahead;
-            filled = 1;
-        }
+        Deque<Encrypted> inFlight = new ArrayDeque<>(CHUNKS_IN_FLIGHT);
+long index = 0;
+int length = 0;
+cipher.beginChunk(index);
+for (int size = readSlice(plaintext, length); size > 0; size = readSlice(plaintext, length)) {
+    // A chunk is known not to be the last only once more has been read.
+    if (length == ChunkCipher.CHUNK_BYTES) {
+        Encrypted full = finished(index++, length);
+        full.digest.fork();
+        inFlight.add(full);
+        chunk = inFlight.size() < CHUNKS_IN_FLIGHT ? new byte[length] : emit(inFlight.remove(), out);
+        length = 0;
+        cipher.beginChunk(index);
     }
+    if (chunk.length < length + size) {
+        chunk = Arrays.copyOf(chunk, Math.min(ChunkCipher.CHUNK_BYTES, 2 * length + size));
+    }
+    cipher.apply(slice, 0, size, chunk, length);
+    length += size;
+}
+// Only the end of the input, never a failure, leads here.
+Encrypted last = finished(index, length | ChunkCipher.LAST_FLAG);
+last.digest.invoke();
+inFlight.add(last);
+for (Encrypted encrypted : inFlight) {
+    emit(encrypted, out);
+}
+out.flush();
+}
 
-    /** Most mail is short, so the buffer grows only as the input proves longer. */
-    private int fill(InputStream plaintext, int alreadyFilled) throws IOException {
-        int length = alreadyFilled + plaintext.readNBytes(chunk, alreadyFilled, chunk.length - alreadyFilled);
-        while (length == chunk.length && length < ChunkCipher.CHUNK_BYTES) {
-            chunk = Arrays.copyOf(chunk, 4 * length);
-            length += plaintext.readNBytes(chunk, length, chunk.length - length);
-        }
-        return length;
+/** Reads no further than the chunk's end, and returns 0 at the input's end. */
+private int readSlice(InputStream plaintext, int filled) throws IOException {
+    if (filled >= slice.length && slice.length < ChunkCipher.SLICE_BYTES) {
+        slice = new byte[4 * slice.length];
     }
+    int wanted = Math.min(slice.length, ChunkCipher.CHUNK_BYTES - filled % ChunkCipher.CHUNK_BYTES);
+// A terminal signals its end only once.
+int size = ended ? 0 : plaintext.readNBytes(slice, 0, wanted);
+ended = size < wanted;
+return size;
+}
 
-    private void writeChunk(long index, int length, boolean last, OutputStream out) throws IOException {
-        int word = last ? length | ChunkCipher.LAST_FLAG : length;
-        cipher.apply(index, chunk, length);
-        byte[] digest = cipher.digest(index, word, chunk);
-        ByteBuffer tags = ByteBuffer.allocate(ChunkCipher.TAG_BYTES * slots.size());
-        for (SlotSecrets slot : slots) {
-            tags.put(cipher.tag(slot, digest));
-        }
-        out.write(ByteBuffer.allocate(4).putInt(word).array());
-        out.write(chunk, 0, length);
-        out.write(tags.array());
+private Encrypted finished(long index, int word) {
+    byte[] buffer = chunk;
+    return new Encrypted(word, buffer, ForkJoinTask.adapt(() -> cipher.digest(index, word, buffer)));
+}
+
+/** Returns the chunk's buffer, which is free again. */
+private byte[] emit(Encrypted encrypted, OutputStream out) throws IOException {
+    out.write(ByteBuffer.allocate(4).putInt(encrypted.word).array());
+    int length = encrypted.word & ~ChunkCipher.LAST_FLAG;
+for (int offset = 0; offset < length; offset += ChunkCipher.SLICE_BYTES) {
+    out.write(encrypted.ciphertext, offset, Math.min(ChunkCipher.SLICE_BYTES, length - offset));
+}
+    byte[] digest = encrypted.digest.join();
+    ByteBuffer tags = ByteBuffer.allocate(ChunkCipher.TAG_BYTES * slots.size());
+    for (SlotSecrets slot : slots) {
+        tags.put(cipher.tag(slot, digest));
     }
+    out.write(tags.array());
+    return encrypted.ciphertext;
+}
 }

@@ -44,22 +44,27 @@ private Pairmail() {}
     }
 
     public static void main(String[] args) {
-        System.exit(Terminal.run(commandLine(), args));
+        System.exit(Terminal.run(commandLine(args), args));
     }
 
-    static CommandLine commandLine() {
+    /** Describing a command to picocli takes time, so one that is named first spares all the others. */
+static CommandLine commandLine(String... args) {
         Pairmail root = new Pairmail();
         CommandLine commandLine = new CommandLine(root);
-        List.of(
-                        new EnrolCommand(),
+        List<Subcommand> own = List.of(new EnrolCommand(),
                         new AccountCommand(),
                         new SendCommand(),
                         new ListCommand(),
                         new ReadCommand(),
                         new SealCommand(),
                         new OpenCommand(),
-                        new ShowCommand())
-                .forEach(commandLine::addSubcommand);
+                        new ShowCommand());
+for (Subcommand command : own) {
+    if (args.length > 0 && command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
+        return commandLine.addSubcommand(command);
+    }
+}
+own.forEach(commandLine::addSubcommand);
         for (CommandProvider provider : ServiceLoader.load(CommandProvider.class)) {
             commandLine.addSubcommand(provider.command(root::options));
         }
