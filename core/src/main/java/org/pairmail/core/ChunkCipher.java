@@ -3,11 +3,13 @@ package org.pairmail.core;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.security.Provider;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.crypto.Cipher;
 import javax.crypto.ShortBufferException;
 import javax.crypto.spec.IvParameterSpec;
+import org.jspecify.annotations.Nullable;
 
 /** The cryptography of one envelope's chunks. Only {@link #digest} may be called from other threads. */
 final class ChunkCipher {
@@ -16,18 +18,23 @@ final class ChunkCipher {
     static final int TAG_BYTES = 16;
 
     /** Small enough to stay in the cache between being copied and being worked on. */
-static final int SLICE_BYTES = 64 << 10;
+    static final int SLICE_BYTES = 64 << 10;
 
-/**
- * HotSpot turns to the CPU's AES and SHA instructions after some thousands of calls, whatever their size. So a JVM's
- * first few MiB go in tiny pieces, and not its first hundreds at a tenth of the speed.
- */
-private static final long WARM_UP_BYTES = 3 << 20;
+    /**
+     * HotSpot turns to the CPU's AES and SHA instructions after some thousands of calls, whatever their size. So a JVM's
+     * first few MiB go in tiny pieces, and not its first hundreds at a tenth of the speed.
+     */
+    private static final long WARM_UP_BYTES = 3 << 20;
 
-private static final int WARM_UP_PIECE_BYTES = 128;
-private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
+    private static final int WARM_UP_PIECE_BYTES = 128;
+    private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
 
-    final byte[] headerHash;
+    private static final String AES = "AES/CTR/NoPadding";
+
+/** Searching for it again would be an eighth of the cost of a short message. */
+private static final Provider AES_PROVIDER = newAes(null).getProvider();
+
+final byte[] headerHash;
 
     private final Hashing hashing;
     private final PayloadKey key;
@@ -37,35 +44,42 @@ private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
         this.hashing = hashing;
         this.key = key;
         headerHash = Hashing.sha256().digest(encodedHeader);
-try { aes = Cipher.getInstance("AES/CTR/NoPadding"); } catch (GeneralSecurityException e) { throw new IllegalStateException("this JDK has no AES in counter mode", e); }
+        aes = newAes(AES_PROVIDER);
+}
+
+private static Cipher newAes(@Nullable Provider provider) {
+try { return provider == null ? Cipher.getInstance(AES) : Cipher.getInstance(AES, provider); } catch (GeneralSecurityException e) { throw new IllegalStateException("this JDK has no AES in counter mode", e); }
     }
 
     void beginChunk(long index) {
-    try {
-        aes.init(Cipher.ENCRYPT_MODE, key.aesKey, new IvParameterSpec(ByteBuffer.allocate(16).putLong(index).array()));
-    } catch (GeneralSecurityException e) {
-        throw new IllegalStateException("this JDK has no AES-256", e);
-    }
-}
-
-/** Encrypts or decrypts the chunk's next bytes. */
-void apply(byte[] from, int fromOffset, int length, byte[] to, int toOffset) {
-    int piece = pieceBytes();
-    try {
-        for (int done = 0; done < length; done += piece) {
-            int size = Math.min(piece, length - done);
-            if (aes.update(from, fromOffset + done, size, to, toOffset + done) != size) {
-                throw new IllegalStateException("this provider's AES-CTR holds bytes back");
-            }
+        try {
+            aes.init(
+                    Cipher.ENCRYPT_MODE,
+                    key.aesKey,
+                    new IvParameterSpec(ByteBuffer.allocate(16).putLong(index).array()));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK has no AES-256", e);
         }
-    } catch (ShortBufferException e) {
-        throw new IllegalStateException("counter mode keeps the length", e);
     }
-}
 
-private static int pieceBytes() {
-    return BYTES_SO_FAR.get() < WARM_UP_BYTES ? WARM_UP_PIECE_BYTES : SLICE_BYTES;
-}
+    /** Encrypts or decrypts the chunk's next bytes. */
+    void apply(byte[] from, int fromOffset, int length, byte[] to, int toOffset) {
+        int piece = pieceBytes();
+        try {
+            for (int done = 0; done < length; done += piece) {
+                int size = Math.min(piece, length - done);
+                if (aes.update(from, fromOffset + done, size, to, toOffset + done) != size) {
+                    throw new IllegalStateException("this provider's AES-CTR holds bytes back");
+                }
+            }
+        } catch (ShortBufferException e) {
+            throw new IllegalStateException("counter mode keeps the length", e);
+        }
+    }
+
+    private static int pieceBytes() {
+        return BYTES_SO_FAR.get() < WARM_UP_BYTES ? WARM_UP_PIECE_BYTES : SLICE_BYTES;
+    }
 
     /** What each recipient's tag is computed over. */
     byte[] digest(long index, int word, byte[] ciphertext) {
@@ -74,13 +88,13 @@ private static int pieceBytes() {
         sha256.update(ByteBuffer.allocate(12).putLong(index).putInt(word).array());
         int length = word & ~LAST_FLAG;
         int piece = pieceBytes();
-for (int offset = 0; offset < length; offset += piece) {
-    sha256.update(ciphertext, offset, Math.min(piece, length - offset));
-}
-if (piece == WARM_UP_PIECE_BYTES) {
-    BYTES_SO_FAR.addAndGet(length);
-}
-return sha256.digest();
+        for (int offset = 0; offset < length; offset += piece) {
+            sha256.update(ciphertext, offset, Math.min(piece, length - offset));
+        }
+        if (piece == WARM_UP_PIECE_BYTES) {
+            BYTES_SO_FAR.addAndGet(length);
+        }
+        return sha256.digest();
     }
 
     byte[] tag(SlotSecrets slot, byte[] digest) {

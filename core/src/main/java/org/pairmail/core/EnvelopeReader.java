@@ -42,16 +42,18 @@ final class EnvelopeReader {
             Header.take(in, ownTag.length * slotCount).get(ownTag.length * slotIndex, ownTag);
             Header.require(MessageDigest.isEqual(ownTag, cipher.tag(slot, cipher.digest(index, word, chunk))));
             Header.require(!last || in.read() < 0);
-            decrypt(index, chunk, length, plaintext); }
-        plaintext.flush(); }
-
-private void decrypt(long index, byte[] chunk, int length, OutputStream plaintext) throws IOException {
-    byte[] slice = new byte[Math.min(length, ChunkCipher.SLICE_BYTES)];
-    cipher.beginChunk(index);
-    for (int offset = 0; offset < length; offset += slice.length) {
-        int size = Math.min(slice.length, length - offset);
-        cipher.apply(chunk, offset, size, slice, 0);
-        plaintext.write(slice, 0, size);
+            decrypt(index, chunk, length, plaintext);
+        }
+        plaintext.flush();
     }
-}
+
+    private void decrypt(long index, byte[] chunk, int length, OutputStream plaintext) throws IOException {
+        byte[] slice = new byte[Math.min(length, ChunkCipher.SLICE_BYTES)];
+        cipher.beginChunk(index);
+        for (int offset = 0; offset < length; offset += slice.length) {
+            int size = Math.min(slice.length, length - offset);
+            cipher.apply(chunk, offset, size, slice, 0);
+            plaintext.write(slice, 0, size);
+        }
+    }
 }

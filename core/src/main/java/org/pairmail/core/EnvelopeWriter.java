@@ -17,17 +17,18 @@ final class EnvelopeWriter {
     private static final int FIRST_BUFFER_BYTES = 1024;
 
     /** Hashing is half of the work, so it runs on another core, this many chunks behind the reading. */
-private static final int CHUNKS_IN_FLIGHT = 3;
+    private static final int CHUNKS_IN_FLIGHT = 3;
 
-private record Encrypted(int word, byte[] ciphertext, ForkJoinTask<byte[]> digest) {}
+    @SuppressWarnings("ArrayRecordComponent") // It lends a buffer, and is never compared.
+    private record Encrypted(int word, byte[] ciphertext, ForkJoinTask<byte[]> digest) {}
 
-private final List<SlotSecrets> slots = new ArrayList<>();
+    private final List<SlotSecrets> slots = new ArrayList<>();
     private final byte[] header;
     private final ChunkCipher cipher;
     // Most mail is short, so both buffers grow only as the input proves longer.
-private byte[] slice = new byte[FIRST_BUFFER_BYTES];
-private byte[] chunk = {};
-private boolean ended;
+    private byte[] slice = new byte[FIRST_BUFFER_BYTES];
+    private byte[] chunk = {};
+    private boolean ended;
 
     EnvelopeWriter(Origin origin, List<byte[]> pairKeys, SecureRandom random) {
         Hashing hashing = new Hashing();
@@ -60,65 +61,65 @@ private boolean ended;
     void write(InputStream plaintext, OutputStream out) throws IOException {
         out.write(header);
         Deque<Encrypted> inFlight = new ArrayDeque<>(CHUNKS_IN_FLIGHT);
-long index = 0;
-int length = 0;
-cipher.beginChunk(index);
-for (int size = readSlice(plaintext, length); size > 0; size = readSlice(plaintext, length)) {
-    // A chunk is known not to be the last only once more has been read.
-    if (length == ChunkCipher.CHUNK_BYTES) {
-        Encrypted full = finished(index++, length);
-        full.digest.fork();
-        inFlight.add(full);
-        chunk = inFlight.size() < CHUNKS_IN_FLIGHT ? new byte[length] : emit(inFlight.remove(), out);
-        length = 0;
+        long index = 0;
+        int length = 0;
         cipher.beginChunk(index);
+        for (int size = readSlice(plaintext, length); size > 0; size = readSlice(plaintext, length)) {
+            // A chunk is known not to be the last only once more has been read.
+            if (length == ChunkCipher.CHUNK_BYTES) {
+                Encrypted full = finished(index++, length);
+                full.digest.fork();
+                inFlight.add(full);
+                chunk = inFlight.size() < CHUNKS_IN_FLIGHT ? new byte[length] : emit(inFlight.remove(), out);
+                length = 0;
+                cipher.beginChunk(index);
+            }
+            if (chunk.length < length + size) {
+                chunk = Arrays.copyOf(chunk, Math.min(ChunkCipher.CHUNK_BYTES, 2 * length + size));
+            }
+            cipher.apply(slice, 0, size, chunk, length);
+            length += size;
+        }
+        // Only the end of the input, never a failure, leads here.
+        Encrypted last = finished(index, length | ChunkCipher.LAST_FLAG);
+        last.digest.invoke();
+        inFlight.add(last);
+        for (Encrypted encrypted : inFlight) {
+            emit(encrypted, out);
+        }
+        out.flush();
     }
-    if (chunk.length < length + size) {
-        chunk = Arrays.copyOf(chunk, Math.min(ChunkCipher.CHUNK_BYTES, 2 * length + size));
-    }
-    cipher.apply(slice, 0, size, chunk, length);
-    length += size;
-}
-// Only the end of the input, never a failure, leads here.
-Encrypted last = finished(index, length | ChunkCipher.LAST_FLAG);
-last.digest.invoke();
-inFlight.add(last);
-for (Encrypted encrypted : inFlight) {
-    emit(encrypted, out);
-}
-out.flush();
-}
 
-/** Reads no further than the chunk's end, and returns 0 at the input's end. */
-private int readSlice(InputStream plaintext, int filled) throws IOException {
-    if (filled >= slice.length && slice.length < ChunkCipher.SLICE_BYTES) {
-        slice = new byte[4 * slice.length];
+    /** Reads no further than the chunk's end, and returns 0 at the input's end. */
+    private int readSlice(InputStream plaintext, int filled) throws IOException {
+        if (filled >= slice.length && slice.length < ChunkCipher.SLICE_BYTES) {
+            slice = new byte[4 * slice.length];
+        }
+        int wanted = Math.min(slice.length, ChunkCipher.CHUNK_BYTES - filled % ChunkCipher.CHUNK_BYTES);
+        // A terminal signals its end only once.
+        int size = ended ? 0 : plaintext.readNBytes(slice, 0, wanted);
+        ended = size < wanted;
+        return size;
     }
-    int wanted = Math.min(slice.length, ChunkCipher.CHUNK_BYTES - filled % ChunkCipher.CHUNK_BYTES);
-// A terminal signals its end only once.
-int size = ended ? 0 : plaintext.readNBytes(slice, 0, wanted);
-ended = size < wanted;
-return size;
-}
 
-private Encrypted finished(long index, int word) {
-    byte[] buffer = chunk;
-    return new Encrypted(word, buffer, ForkJoinTask.adapt(() -> cipher.digest(index, word, buffer)));
-}
-
-/** Returns the chunk's buffer, which is free again. */
-private byte[] emit(Encrypted encrypted, OutputStream out) throws IOException {
-    out.write(ByteBuffer.allocate(4).putInt(encrypted.word).array());
-    int length = encrypted.word & ~ChunkCipher.LAST_FLAG;
-for (int offset = 0; offset < length; offset += ChunkCipher.SLICE_BYTES) {
-    out.write(encrypted.ciphertext, offset, Math.min(ChunkCipher.SLICE_BYTES, length - offset));
-}
-    byte[] digest = encrypted.digest.join();
-    ByteBuffer tags = ByteBuffer.allocate(ChunkCipher.TAG_BYTES * slots.size());
-    for (SlotSecrets slot : slots) {
-        tags.put(cipher.tag(slot, digest));
+    private Encrypted finished(long index, int word) {
+        byte[] buffer = chunk;
+        return new Encrypted(word, buffer, ForkJoinTask.adapt(() -> cipher.digest(index, word, buffer)));
     }
-    out.write(tags.array());
-    return encrypted.ciphertext;
-}
+
+    /** Returns the chunk's buffer, which is free again. */
+    private byte[] emit(Encrypted encrypted, OutputStream out) throws IOException {
+        out.write(ByteBuffer.allocate(4).putInt(encrypted.word).array());
+        int length = encrypted.word & ~ChunkCipher.LAST_FLAG;
+        for (int offset = 0; offset < length; offset += ChunkCipher.SLICE_BYTES) {
+            out.write(encrypted.ciphertext, offset, Math.min(ChunkCipher.SLICE_BYTES, length - offset));
+        }
+        byte[] digest = encrypted.digest.join();
+        ByteBuffer tags = ByteBuffer.allocate(ChunkCipher.TAG_BYTES * slots.size());
+        for (SlotSecrets slot : slots) {
+            tags.put(cipher.tag(slot, digest));
+        }
+        out.write(tags.array());
+        return encrypted.ciphertext;
+    }
 }

@@ -55,7 +55,22 @@ class EnvelopeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 1023, 1024, 1025, 4096, 4097, CHUNK - 1, CHUNK, CHUNK + 1, 2 * CHUNK, 2 * CHUNK + 7, 9 * CHUNK + 1})
+    @ValueSource(
+            ints = {
+                0,
+                1,
+                1023,
+                1024,
+                1025,
+                4096,
+                4097,
+                CHUNK - 1,
+                CHUNK,
+                CHUNK + 1,
+                2 * CHUNK,
+                2 * CHUNK + 7,
+                9 * CHUNK + 1
+            })
     void everySizeComesBackForRecipientAndSender(int size) throws IOException {
         byte[] envelope = seal(Sealer.from(ann), plaintext(size), toBob);
 

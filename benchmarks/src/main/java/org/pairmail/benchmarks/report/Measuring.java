@@ -65,17 +65,18 @@ final class Measuring {
         return new Results(circumstances, timings, sizes);
     }
 
-    private Results.Timing time(Point point, boolean forAGoal) throws Failure {
+    /** A fork's heap is touched beforehand, since in a virtual machine a first touch can cost more than the work. */
+private static String[] jvmArguments(Point point) {
+    return Stream.concat(Stream.of("-Xms640m", "-Xmx640m", "-XX:+AlwaysPreTouch"), Stream.of(NO_WORKERS).filter(unused -> point.method().equals("sealOnOneThread"))).toArray(String[]::new);
+}
+
+private Results.Timing time(Point point, boolean forAGoal) throws Failure {
         ChainedOptionsBuilder options = effort.optionsFor(point, forAGoal)
                 .include("^" + Pattern.quote(point.benchmark().getName() + "." + point.method()) + "$")
                 .timeUnit(TimeUnit.MILLISECONDS)
                 .verbosity(VerboseMode.SILENT)
                 .shouldFailOnError(true)
-                // Forks do not inherit the launcher's options, which are chosen for a quick start.
-                .jvmArgs(
-                        point.method().equals("sealOnOneThread")
-                                ? new String[] {"-Xmx1g", NO_WORKERS}
-                                : new String[] {"-Xmx1g"});
+                .jvmArgs(jvmArguments(point));
         point.parameters().forEach(options::param);
         try {
             Statistics samples =

@@ -27,6 +27,7 @@ final class LucasChain {
         // Split at the golden ratio, the first half of the way is all subtractions, the cheapest step.
         BigInteger d =
                 n.multiply(n).multiply(BigInteger.valueOf(5)).sqrt().subtract(n).shiftRight(1);
+
         while (!d.gcd(n).equals(BigInteger.ONE)) {
             d = d.add(BigInteger.ONE);
         }

@@ -3,14 +3,13 @@ package org.pairmail.core.internal.pairing.builtin;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import org.pairmail.core.internal.pairing.builtin.MillerStep.Line;
 
 /**
  * The tangents and chords that Miller's algorithm meets on its way from a point to ρ times that point.
  * Vertical lines are left out, since the final exponentiation sends their values to 1.
  */
 final class MillerLines {
-    /** At {@code ψ(x, y)} the line's value is {@code slope·x + offset + y·i}. */
-    record Line(boolean tangent, Fq slope, Fq offset) {}
 
     private final Affine base;
     private final List<Line> scaledLines = new ArrayList<>();
@@ -48,7 +47,7 @@ final class MillerLines {
         Fq zSquared = z.squared();
         Fq rise = xSquared.doubled().plus(xSquared).plus(zSquared.squared());
         z = y.times(z).doubled();
-        scaledLines.add(new Line(true, rise.times(zSquared), rise.times(x).minus(twiceYSquared)));
+        scaledLines.add(new Line(true, rise.times(zSquared), rise.times(x).minus(twiceYSquared), x.times(z)));
         scales.add(z.times(zSquared));
 
         Fq shifted = x.times(twiceYSquared).doubled();
@@ -61,8 +60,11 @@ final class MillerLines {
         Fq run = point.x().times(zSquared).minus(x);
         Fq rise = point.y().times(zSquared).times(z).minus(y);
         z = z.times(run);
-        scaledLines.add(
-                new Line(false, rise, rise.times(point.x()).minus(point.y().times(z))));
+        scaledLines.add(new Line(
+                false,
+                rise,
+                rise.times(point.x()).minus(point.y().times(z)),
+                point.x().times(z)));
         scales.add(z);
 
         Fq runSquared = run.squared();
@@ -86,7 +88,11 @@ final class MillerLines {
             Fq inverse = remaining.times(productBefore[i]);
             remaining = remaining.times(scales.get(i));
             Line line = scaledLines.get(i);
-            lines[i] = new Line(line.tangent, line.slope.times(inverse), line.offset.times(inverse));
+            lines[i] = new Line(
+                    line.tangent(),
+                    line.slope().times(inverse),
+                    line.offset().times(inverse),
+                    line.abscissa().times(inverse));
         }
         return List.of(lines);
     }

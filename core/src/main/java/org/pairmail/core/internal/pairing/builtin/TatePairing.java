@@ -1,26 +1,26 @@
 package org.pairmail.core.internal.pairing.builtin;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.core.internal.pairing.Gt;
 import org.pairmail.core.internal.pairing.PreparedPoint;
 import org.pairmail.core.internal.pairing.RawPoint;
 
-/**
- * The reduced Tate pairing with a fixed first argument.
- *
- * <p>Miller's function is evaluated in {@code F_q[z]/(z² + y²)}, where {@code z} stands for {@code y·i}.
- * That needs only {@code y² = x³ + x}, so the real part of a pairing costs no square root.
- */
+/** The reduced Tate pairing with a fixed first argument. */
 final class TatePairing implements PreparedPoint {
     private final BuiltinPairing engine;
-    private final List<MillerLines.Line> lines;
-
-    /** {@code a + b·z}. */
-    private record Value(Fq a, Fq b) {}
+    private final List<MillerStep> steps = new ArrayList<>();
 
     TatePairing(BuiltinPairing engine, Affine first) {
         this.engine = engine;
-        this.lines = MillerLines.of(first, engine.curve().order());
+        for (MillerStep.Line line : MillerLines.of(first, engine.curve().order())) {
+            int last = steps.size() - 1;
+            if (line.tangent() && last >= 0 && steps.get(last) instanceof MillerStep.Line before && before.tangent()) {
+                steps.set(last, MillerStep.TwoTangents.of(before, line));
+            } else {
+                steps.add(line);
+            }
+        }
     }
 
     @Override
@@ -29,50 +29,34 @@ final class TatePairing implements PreparedPoint {
     }
 
     Unitary pair(Affine other) {
-        Value f = miller(other.x(), other.y().squared());
-        // f^(q-1) is the conjugate of f over f, or the conjugate's square over the norm.
-        Fq imaginary = f.b.times(other.y());
-        Fq realSquared = f.a.squared();
-        Fq imaginarySquared = imaginary.squared();
-        Fq inverseNorm = realSquared.plus(imaginarySquared).inverse();
-        return new Unitary(
-                        realSquared.minus(imaginarySquared).times(inverseNorm),
-                        f.a.times(imaginary).doubled().negated().times(inverseNorm))
-                .power(engine.cofactor);
+        MillerValue f = miller(other.x());
+        Fq inverseNorm = inverseNorm(f);
+        Fq imaginary = f.a().times(f.b()).times(other.y()).doubled().negated().times(inverseNorm);
+        return new Unitary(realOfQuotient(f, inverseNorm), imaginary).power(engine.cofactor);
     }
 
     @Override
     public byte[] pairReal(RawPoint other) {
-        Fq x = engine.field.of(other.x());
-        Fq ySquared = Affine.ySquaredAt(x);
-        Value f = miller(x, ySquared);
-        Fq realSquared = f.a.squared();
-        Fq imaginarySquared = f.b.squared().times(ySquared);
-        Fq trace = realSquared
-                .minus(imaginarySquared)
-                .doubled()
-                .times(realSquared.plus(imaginarySquared).inverse());
+        MillerValue f = miller(engine.field.of(other.x()));
+        Fq trace = realOfQuotient(f, inverseNorm(f)).doubled();
         return engine.cofactorChain.apply(trace).times(engine.field.half).encode();
     }
 
-    private Value miller(Fq x, Fq ySquared) {
-        Fq a = engine.field.one;
-        Fq b = engine.field.zero;
-        for (MillerLines.Line line : lines) {
-            // With this at hand, a square takes three products and a line two more.
-            Fq scaledB = b.times(ySquared);
-            if (line.tangent()) {
-                Fq ab = a.times(b);
-                Fq scaledAb = a.times(scaledB);
-                a = a.plus(b).times(a.minus(scaledB)).plus(scaledAb).minus(ab);
-                b = ab.doubled();
-                scaledB = scaledAb.doubled();
-            }
-            Fq constant = line.slope().times(x).plus(line.offset());
-            Fq nextA = a.times(constant).minus(scaledB);
-            b = b.times(constant).plus(a);
-            a = nextA;
+    private MillerValue miller(Fq x) {
+        MillerValue.At at = MillerValue.At.of(x);
+        MillerValue f = at.value(engine.field.one, engine.field.zero);
+        for (MillerStep step : steps) {
+            f = step.apply(f, at);
         }
-        return new Value(a, b);
+        return f;
+    }
+
+    /** {@code f^(q-1)} is the conjugate of f over f, which is the conjugate's square over the norm. */
+    private static Fq realOfQuotient(MillerValue f, Fq inverseNorm) {
+        return f.a().squared().minus(f.b().times(f.scaledB())).times(inverseNorm);
+    }
+
+    private static Fq inverseNorm(MillerValue f) {
+        return f.a().squared().plus(f.b().times(f.scaledB())).inverse();
     }
 }
