@@ -11,6 +11,10 @@ interface Contender {
     /** As the middle recipient, for those formats that try their slots in turn. */
     void open(byte[] sealed, OutputStream out) throws Exception;
 
+    default boolean opensItsOwn() {
+        return true;
+    }
+
     static Contender named(String tool, int recipients) throws Exception {
         return switch (tool) {
             case "pairmail" -> new PairmailContender(recipients);

@@ -29,11 +29,9 @@ public class FirstContactBenchmark {
     public int addressLength;
 
     private MasterKey master;
-    
+
     private Sealer sealer;
     private long next = 1;
-
-    
 
     @Setup
     public void setUp() throws IOException {
@@ -57,8 +55,6 @@ public class FirstContactBenchmark {
     public ByteArrayOutputStream sealOnOneThread() throws IOException {
         return seal();
     }
-
-    
 
     @Benchmark
     public MemberKey issue() throws PairmailException {

@@ -40,6 +40,12 @@ final class JaggedContender implements Contender {
         }
     }
 
+    /** Jagged reads no header past 64 KiB, and a recipient takes 98 bytes of it. */
+    @Override
+    public boolean opensItsOwn() {
+        return 98 * writers.size() < (64 << 10);
+    }
+
     static String newRecipient() throws GeneralSecurityException {
         return new X25519KeyPairGenerator().generateKeyPair().getPublic().toString();
     }

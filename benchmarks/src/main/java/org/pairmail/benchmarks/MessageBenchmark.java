@@ -32,9 +32,11 @@ public class MessageBenchmark {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         contender.seal(text, out);
         sealed = out.toByteArray();
-        out.reset();
-        contender.open(sealed, out);
-        Fixtures.requireSame(out.toByteArray(), text);
+        if (contender.opensItsOwn()) {
+            out.reset();
+            contender.open(sealed, out);
+            Fixtures.requireSame(out.toByteArray(), text);
+        }
     }
 
     public static long size(String tool, int recipients, int bytes) throws Exception {

@@ -40,7 +40,9 @@ public class NewSenderBenchmark {
     @Setup(Level.Invocation)
     public void writeAsAStranger() throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        Sealer.from(master.issue(Address.parse(Fixtures.person(next++)), 0)).withoutOwnSlot().seal(InputStream.nullInputStream(), out, List.of(key.address()));
+        Sealer.from(master.issue(Address.parse(Fixtures.person(next++)), 0))
+                .withoutOwnSlot()
+                .seal(InputStream.nullInputStream(), out, List.of(key.address()));
         envelope = out.toByteArray();
     }
 

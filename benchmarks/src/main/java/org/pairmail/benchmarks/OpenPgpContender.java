@@ -49,8 +49,8 @@ final class OpenPgpContender implements Contender {
     /** {@code gcm} picks RFC 9580's AEAD packets over the older CFB with SHA-1. */
     OpenPgpContender(int count, boolean gcm) throws PGPException {
         this.gcm = gcm;
-// AEAD needs its HKDF. Added last, it leaves AES to the JDK.
-Security.addProvider(new BouncyCastleProvider());
+        // AEAD needs its HKDF. Added last, it leaves AES to the JDK.
+        Security.addProvider(new BouncyCastleProvider());
         X25519KeyPairGenerator generator = new X25519KeyPairGenerator();
         generator.init(new X25519KeyGenerationParameters(random));
         int version = gcm ? PublicKeyPacket.VERSION_6 : PublicKeyPacket.VERSION_4;

@@ -31,10 +31,10 @@ final class ChunkCipher {
 
     private static final String AES = "AES/CTR/NoPadding";
 
-/** Searching for it again would be an eighth of the cost of a short message. */
-private static final Provider AES_PROVIDER = newAes(null).getProvider();
+    /** Searching for it again would be an eighth of the cost of a short message. */
+    private static final Provider AES_PROVIDER = newAes(null).getProvider();
 
-final byte[] headerHash;
+    final byte[] headerHash;
 
     private final Hashing hashing;
     private final PayloadKey key;
@@ -45,10 +45,14 @@ final byte[] headerHash;
         this.key = key;
         headerHash = Hashing.sha256().digest(encodedHeader);
         aes = newAes(AES_PROVIDER);
-}
+    }
 
-private static Cipher newAes(@Nullable Provider provider) {
-try { return provider == null ? Cipher.getInstance(AES) : Cipher.getInstance(AES, provider); } catch (GeneralSecurityException e) { throw new IllegalStateException("this JDK has no AES in counter mode", e); }
+    private static Cipher newAes(@Nullable Provider provider) {
+        try {
+            return provider == null ? Cipher.getInstance(AES) : Cipher.getInstance(AES, provider);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK has no AES in counter mode", e);
+        }
     }
 
     void beginChunk(long index) {

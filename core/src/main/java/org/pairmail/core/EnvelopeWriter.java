@@ -5,22 +5,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ForkJoinTask;
 
 /** Writes one envelope, once the pair keys are known. */
 final class EnvelopeWriter {
     private static final int FIRST_BUFFER_BYTES = 1024;
-
-    /** Hashing is half of the work, so it runs on another core, this many chunks behind the reading. */
-    private static final int CHUNKS_IN_FLIGHT = 3;
-
-    @SuppressWarnings("ArrayRecordComponent") // It lends a buffer, and is never compared.
-    private record Encrypted(int word, byte[] ciphertext, ForkJoinTask<byte[]> digest) {}
 
     private final List<SlotSecrets> slots = new ArrayList<>();
     private final byte[] header;
@@ -60,17 +51,15 @@ final class EnvelopeWriter {
 
     void write(InputStream plaintext, OutputStream out) throws IOException {
         out.write(header);
-        Deque<Encrypted> inFlight = new ArrayDeque<>(CHUNKS_IN_FLIGHT);
+        ChunkQueue queue = new ChunkQueue(cipher);
         long index = 0;
         int length = 0;
         cipher.beginChunk(index);
         for (int size = readSlice(plaintext, length); size > 0; size = readSlice(plaintext, length)) {
             // A chunk is known not to be the last only once more has been read.
             if (length == ChunkCipher.CHUNK_BYTES) {
-                Encrypted full = finished(index++, length);
-                full.digest.fork();
-                inFlight.add(full);
-                chunk = inFlight.size() < CHUNKS_IN_FLIGHT ? new byte[length] : emit(inFlight.remove(), out);
+                queue.add(index++, length, chunk);
+                chunk = queue.isFull() ? emit(queue.remove(), out) : new byte[length];
                 length = 0;
                 cipher.beginChunk(index);
             }
@@ -81,11 +70,9 @@ final class EnvelopeWriter {
             length += size;
         }
         // Only the end of the input, never a failure, leads here.
-        Encrypted last = finished(index, length | ChunkCipher.LAST_FLAG);
-        last.digest.invoke();
-        inFlight.add(last);
-        for (Encrypted encrypted : inFlight) {
-            emit(encrypted, out);
+        queue.add(index, length | ChunkCipher.LAST_FLAG, chunk);
+        while (!queue.isEmpty()) {
+            emit(queue.remove(), out);
         }
         out.flush();
     }
@@ -102,19 +89,14 @@ final class EnvelopeWriter {
         return size;
     }
 
-    private Encrypted finished(long index, int word) {
-        byte[] buffer = chunk;
-        return new Encrypted(word, buffer, ForkJoinTask.adapt(() -> cipher.digest(index, word, buffer)));
-    }
-
     /** Returns the chunk's buffer, which is free again. */
-    private byte[] emit(Encrypted encrypted, OutputStream out) throws IOException {
+    private byte[] emit(ChunkQueue.Chunk encrypted, OutputStream out) throws IOException {
         out.write(ByteBuffer.allocate(4).putInt(encrypted.word).array());
-        int length = encrypted.word & ~ChunkCipher.LAST_FLAG;
+        int length = encrypted.length();
         for (int offset = 0; offset < length; offset += ChunkCipher.SLICE_BYTES) {
             out.write(encrypted.ciphertext, offset, Math.min(ChunkCipher.SLICE_BYTES, length - offset));
         }
-        byte[] digest = encrypted.digest.join();
+        byte[] digest = encrypted.digest();
         ByteBuffer tags = ByteBuffer.allocate(ChunkCipher.TAG_BYTES * slots.size());
         for (SlotSecrets slot : slots) {
             tags.put(cipher.tag(slot, digest));

@@ -69,7 +69,7 @@ class EnvelopeTest {
                 CHUNK + 1,
                 2 * CHUNK,
                 2 * CHUNK + 7,
-                9 * CHUNK + 1
+                19 * CHUNK + 1
             })
     void everySizeComesBackForRecipientAndSender(int size) throws IOException {
         byte[] envelope = seal(Sealer.from(ann), plaintext(size), toBob);
@@ -89,6 +89,19 @@ class EnvelopeTest {
             refusal(() -> Opener.with(bob).open(new ByteArrayInputStream(changed), out));
             assertThat(out.size()).isZero();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 3, 8, 11})
+    void aLongMessageIsReleasedOnlyUpToItsFirstBadChunk(int bad) throws IOException {
+        byte[] envelope = seal(Sealer.from(ann), plaintext(12 * CHUNK), toBob);
+        envelope[bad * CHUNK + CHUNK / 2] ^= 1;
+        var out = new ByteArrayOutputStream();
+
+        assertThat(refusal(() -> Opener.with(bob).open(new ByteArrayInputStream(envelope), out))
+                        .outcome())
+                .isEqualTo(Outcome.DAMAGED);
+        assertThat(out.toByteArray()).isEqualTo(plaintext(bad * CHUNK));
     }
 
     @Test

@@ -90,7 +90,9 @@ final class Office implements AutoCloseable {
     }
 
     private void deleteFolder() {
-        try { PrivateFiles.deleteFolder(folder); } catch (IOException e) {
+        try {
+            PrivateFiles.deleteFolder(folder);
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

@@ -91,10 +91,10 @@ final class Goals {
     }
 
     static Point newSender(String curve) {
-    return Point.of(NewSenderBenchmark.class, "open").with("curve", curve);
-}
+        return Point.of(NewSenderBenchmark.class, "open").with("curve", curve);
+    }
 
-static Point message(String method, String tool, int recipients, int bytes) {
+    static Point message(String method, String tool, int recipients, int bytes) {
         return Point.of(MessageBenchmark.class, method)
                 .with("tool", tool)
                 .with("recipients", recipients)

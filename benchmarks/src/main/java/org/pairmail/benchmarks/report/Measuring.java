@@ -66,11 +66,14 @@ final class Measuring {
     }
 
     /** A fork's heap is touched beforehand, since in a virtual machine a first touch can cost more than the work. */
-private static String[] jvmArguments(Point point) {
-    return Stream.concat(Stream.of("-Xms640m", "-Xmx640m", "-XX:+AlwaysPreTouch"), Stream.of(NO_WORKERS).filter(unused -> point.method().equals("sealOnOneThread"))).toArray(String[]::new);
-}
+    private static String[] jvmArguments(Point point) {
+        return Stream.concat(
+                        Stream.of("-Xms640m", "-Xmx640m", "-XX:+AlwaysPreTouch"),
+                        Stream.of(NO_WORKERS).filter(unused -> point.method().equals("sealOnOneThread")))
+                .toArray(String[]::new);
+    }
 
-private Results.Timing time(Point point, boolean forAGoal) throws Failure {
+    private Results.Timing time(Point point, boolean forAGoal) throws Failure {
         ChainedOptionsBuilder options = effort.optionsFor(point, forAGoal)
                 .include("^" + Pattern.quote(point.benchmark().getName() + "." + point.method()) + "$")
                 .timeUnit(TimeUnit.MILLISECONDS)

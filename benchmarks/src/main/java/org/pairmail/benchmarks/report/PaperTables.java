@@ -74,7 +74,11 @@ final class PaperTables {
                         10,
                         Published.NOTHING),
                 messages("100 recipients", "", 100, Published.NOTHING),
-                messages("1,000 recipients", "", 1000, Published.NOTHING));
+                messages(
+                        "1,000 recipients",
+                        "Jagged writes a header for so many recipients, but does not read one.",
+                        1000,
+                        Published.NOTHING));
     }
 
     private static Table setup() {
@@ -190,9 +194,14 @@ final class PaperTables {
                 published,
                 printed.with("engine", "jpbc"),
                 printed.with("engine", "builtin"),
-                sender ? firstContact(method, "a512", count) : Goals.newSender("a512"), sender ? firstContact(method, "a1536", count) : Goals.newSender("a1536"),
-                message(method, "jagged", recipients, 0),
+                sender ? firstContact(method, "a512", count) : Goals.newSender("a512"),
+                sender ? firstContact(method, "a1536", count) : Goals.newSender("a1536"),
+                jagged(method, recipients, 0),
                 message(method, "openpgp", recipients, 0));
+    }
+
+    private static Cell jagged(String method, int recipients, int bytes) {
+        return method.equals("open") && recipients == 1000 ? BLANK : message(method, "jagged", recipients, bytes);
     }
 
     private static Row payload(
@@ -208,7 +217,7 @@ final class PaperTables {
                 printed,
                 versionOne,
                 versionOne,
-                message(method, "jagged", recipients, bytes),
+                jagged(method, recipients, bytes),
                 message(method, "openpgp", recipients, bytes));
     }
 }

@@ -31,10 +31,14 @@ public final class Pairmail implements Callable<Integer> {
             description = "Admits curves under 1536 bits, which are for tests only.")
     private boolean allowWeak;
 
-    @Option(names = "--engine", scope = ScopeType.INHERIT, paramLabel = "builtin|jpbc", description = "What does the arithmetic. jpbc needs JPBC_JARS, and is for comparison only.")
-private Engine engine = Engine.BUILTIN;
+    @Option(
+            names = "--engine",
+            scope = ScopeType.INHERIT,
+            paramLabel = "builtin|jpbc",
+            description = "What does the arithmetic. jpbc needs JPBC_JARS, and is for comparison only.")
+    private Engine engine = Engine.BUILTIN;
 
-private Pairmail() {}
+    private Pairmail() {}
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -48,23 +52,25 @@ private Pairmail() {}
     }
 
     /** Describing a command to picocli takes time, so one that is named first spares all the others. */
-static CommandLine commandLine(String... args) {
+    static CommandLine commandLine(String... args) {
         Pairmail root = new Pairmail();
         CommandLine commandLine = new CommandLine(root);
-        List<Subcommand> own = List.of(new EnrolCommand(),
-                        new AccountCommand(),
-                        new SendCommand(),
-                        new ListCommand(),
-                        new ReadCommand(),
-                        new SealCommand(),
-                        new OpenCommand(),
-                        new ShowCommand());
-for (Subcommand command : own) {
-    if (args.length > 0 && command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
-        return commandLine.addSubcommand(command);
-    }
-}
-own.forEach(commandLine::addSubcommand);
+        List<Subcommand> own = List.of(
+                new EnrolCommand(),
+                new AccountCommand(),
+                new SendCommand(),
+                new ListCommand(),
+                new ReadCommand(),
+                new SealCommand(),
+                new OpenCommand(),
+                new ShowCommand());
+        for (Subcommand command : own) {
+            if (args.length > 0
+                    && command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
+                return commandLine.addSubcommand(command);
+            }
+        }
+        own.forEach(commandLine::addSubcommand);
         for (CommandProvider provider : ServiceLoader.load(CommandProvider.class)) {
             commandLine.addSubcommand(provider.command(root::options));
         }
