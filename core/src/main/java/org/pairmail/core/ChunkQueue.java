@@ -6,7 +6,8 @@ import java.util.concurrent.ForkJoinTask;
 
 /** Chunks that wait for their digests. Hashing is most of the work on a long message, so other cores share it. */
 final class ChunkQueue {
-    private static final int CAPACITY = 8;
+    /** Fewer in a small heap, of which G1 gives each chunk 2 MiB. */
+    private static final int CAPACITY = (int) Math.max(1, Math.min(8, Runtime.getRuntime().maxMemory() >> 23));
 
     private final ChunkCipher cipher;
     private final Deque<Chunk> chunks = new ArrayDeque<>(CAPACITY);

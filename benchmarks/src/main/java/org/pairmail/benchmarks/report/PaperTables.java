@@ -76,7 +76,7 @@ final class PaperTables {
                 messages("100 recipients", "", 100, Published.NOTHING),
                 messages(
                         "1,000 recipients",
-                        "Jagged writes a header for so many recipients, but does not read one.",
+                        "Jagged neither writes nor reads a header of more than 64 KiB.",
                         1000,
                         Published.NOTHING));
     }
@@ -176,7 +176,7 @@ final class PaperTables {
                     size.apply("printed"),
                     size.apply("pairmail"),
                     size.apply("pairmail"),
-                    size.apply("jagged"),
+                    recipients == 1000 ? BLANK : size.apply("jagged"),
                     size.apply("openpgp")));
         }
         return new Table(title, note, WITH_PEERS, rows);
@@ -201,7 +201,7 @@ final class PaperTables {
     }
 
     private static Cell jagged(String method, int recipients, int bytes) {
-        return method.equals("open") && recipients == 1000 ? BLANK : message(method, "jagged", recipients, bytes);
+        return recipients == 1000 ? BLANK : message(method, "jagged", recipients, bytes);
     }
 
     private static Row payload(
