@@ -5,6 +5,8 @@ module org.pairmail.core {
     requires org.bouncycastle.provider;
 
     exports org.pairmail.core;
+    exports org.pairmail.core.internal.io to
+            org.pairmail.plugin;
     exports org.pairmail.core.internal.support to
             org.pairmail.plugin;
 }

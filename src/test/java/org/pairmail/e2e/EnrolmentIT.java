@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.pairmail.core.MemberKey;
 import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.kdc.store.Limit;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Membership;
 import org.pairmail.mailclient.service.Profile;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.KdcClient;
@@ -45,7 +46,7 @@ class EnrolmentIT {
     }
 
     private static MemberKey enrol(Invitation invitation) throws IOException {
-        return new KdcClient(Device.invitedBy(invitation), Options.defaults()).enrol(invitation);
+        return new KdcClient(Device.invitedBy(invitation), Options.defaults()).enrol(invitation, "");
     }
 
     private Invitation genuineBut(URI url, String realmId, String pin, String secret) {
@@ -96,24 +97,23 @@ class EnrolmentIT {
 
     @Test
     void anEnrolmentThatBrokeOffAfterTheServerAnsweredCanBeFinished() throws IOException {
-        Path realmFile = kdc.realmFile();
         Profile profile = kdc.profile("ann");
         MailService service = profile.create(KeyServer.PASSPHRASE);
-        kdc.close();
-        assertThatThrownBy(() -> service.enrol(genuine)).hasMessageContaining("did not answer");
-
-        // With no domain in the reply the client gives up, when the invitation has been used.
-        String realm = Files.readString(realmFile);
-        Files.writeString(realmFile, realm.replace("domain example.test", ""));
+        kdc.stop();
+        assertThatThrownBy(() -> service.keyring().enrol(genuine, "")).hasMessageContaining("did not answer");
         kdc.start();
-        assertThatThrownBy(() -> service.enrol(genuine)).hasMessageContaining("names no domain");
-        kdc.close();
-        Files.writeString(realmFile, realm);
-        kdc.start();
+        // The client gives up on the reply to its second request, when the invitation has been used.
+        kdc.kdc.setLimit(Limit.SOURCE, 1);
+        assertThatThrownBy(() -> service.keyring().enrol(genuine, "")).hasMessageContaining("too many requests");
+        kdc.kdc.setLimit(Limit.SOURCE, 100);
+        kdc.clock.now = kdc.clock.now.plusSeconds(60);
 
-        profile.unlock(KeyServer.PASSPHRASE).enrol(genuine);
-        assertThat(profile.unlock(KeyServer.PASSPHRASE).address()).hasValue(genuine.address());
-        assertThatThrownBy(() -> service.enrol(kdc.invite("bob"))).hasMessageContaining("holds the keys of ann@");
+        assertThatThrownBy(() -> enrol(genuine)).hasMessageContaining("wrong, used or expired");
+        profile.unlock(KeyServer.PASSPHRASE).keyring().enrol(genuine, "");
+
+        assertThat(profile.unlock(KeyServer.PASSPHRASE).keyring().memberships())
+                .extracting(Membership::address)
+                .containsExactly("ann@example.test");
     }
 
     @Test

@@ -1,33 +1,59 @@
 package org.pairmail.e2e;
 
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.pairmail.core.Address;
 import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.Options;
+import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.kdc.Admissions;
+import org.pairmail.kdc.Faults;
 import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.KdcServer;
+import org.pairmail.kdc.Secrets;
+import org.pairmail.kdc.Withdrawals;
+import org.pairmail.kdc.http.KdcServer;
+import org.pairmail.kdc.http.OwnCertificate;
+import org.pairmail.kdc.http.Serving;
+import org.pairmail.kdc.store.AuditEntry;
+import org.pairmail.kdc.store.DatabaseUrl;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Profile;
+import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.plugin.internal.kdc.Https;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+import org.pairmail.plugin.internal.kdc.KdcSockets;
 
-/** A key server for example.test inside the test's JVM, with a clock that the test sets. */
+/** A key server inside the test's JVM, with a clock that the test sets. */
 final class KeyServer implements AutoCloseable {
     static final char[] PASSPHRASE = Cli.PASSPHRASE.toCharArray();
+    static final Options OPTIONS = Options.defaults().allowingWeakCurves();
 
-    final MasterKey master =
-            MasterKey.generate(Curve.A1536, 30, Options.defaults()).withDomains(List.of("example.test"));
+    final MasterKey master;
     final SettableClock clock = new SettableClock();
-    private final Path folder;
-    private final Kdc kdc;
+    final List<Failure> problems = new CopyOnWriteArrayList<>();
+    final Path folder;
+    final Secrets secrets;
+    Kdc kdc;
+    Optional<OwnCertificate> certificate = Optional.empty();
+    private final String domain;
     private KdcServer server;
 
     static final class SettableClock extends Clock {
@@ -50,21 +76,96 @@ final class KeyServer implements AutoCloseable {
     }
 
     KeyServer(Path folder) throws IOException {
+        this(folder, "example.test", Curve.A1536, Optional.empty());
+    }
+
+    KeyServer(Path folder, String domain, Curve curve, Optional<DatabaseUrl> shared) throws IOException {
         this.folder = folder;
-        kdc = Kdc.create(folder.resolve("kdc"), master, PASSPHRASE, clock);
+        this.domain = domain;
+        master = MasterKey.generate(curve, 30, OPTIONS).withDomains(List.of(domain));
+        Kdc.create(folder.resolve("kdc"), master, PASSPHRASE, shared, clock);
+        kdc = Kdc.open(folder.resolve("kdc"), OPTIONS, clock);
+        secrets = kdc.unlock(PASSPHRASE);
         start();
     }
 
     void start() throws IOException {
+        kdc.close();
+        kdc = Kdc.open(folder.resolve("kdc"), OPTIONS, clock);
         server = KdcServer.start(
-                Kdc.open(folder.resolve("kdc"), Options.defaults(), clock).unlock(PASSPHRASE),
-                InetAddress.getLoopbackAddress(),
-                server == null ? 0 : server.url().getPort());
+                kdc,
+                secrets,
+                new Serving(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), server == null ? 0 : url().getPort()),
+                        certificate,
+                        false,
+                        Set.of(),
+                        problems::add));
+    }
+
+    void stop() {
+        server.close();
+    }
+
+    URI url() {
+        return server.url();
+    }
+
+    long period() {
+        return master.realm().periodAt(clock.now);
+    }
+
+    /** Sets the clock to so many days after a period's start. */
+    void moveTo(long period, int days) {
+        clock.now = master.realm().periodStart(period).plus(Duration.ofDays(days));
+    }
+
+    Address address(String name) throws IOException {
+        return Address.parse(name.contains("@") ? name : name + "@" + domain);
+    }
+
+    Admissions admissions() {
+        return new Admissions(kdc);
+    }
+
+    Withdrawals withdrawals() {
+        return new Withdrawals(kdc);
     }
 
     Invitation invite(String name) throws IOException {
-        return kdc.invite(List.of(Address.parse(name + "@example.test")), Duration.ofDays(14))
+        return admissions().invite(address(name), Duration.ofDays(14));
+    }
+
+    Invitation invitePartner(String address) throws IOException {
+        return admissions()
+                .invite(
+                        List.of(new Admissions.Invitee(address(address), "")),
+                        new Admissions.Terms(Duration.ofDays(14), true, false),
+                        new Faults())
                 .get(0);
+    }
+
+    static Device enrolDevice(Invitation invitation) throws IOException {
+        Device device = Device.invitedBy(invitation);
+        new KdcClient(device, OPTIONS).enrol(invitation, "test");
+        return device;
+    }
+
+    KdcClient client(String name) throws IOException {
+        return new KdcClient(enrolDevice(invite(name)), OPTIONS);
+    }
+
+    /** A request that no client has put into shape. */
+    static Https.Reply raw(URI server, String method, String path, String credential, Map<String, String> fields)
+            throws IOException {
+        return new Https(new KdcSockets(pin -> true), Map.of("Authorization", "Bearer " + credential))
+                .send(method, server.resolve(path), fields);
+    }
+
+    List<AuditEntry> audit() throws IOException {
+        List<AuditEntry> entries = new ArrayList<>();
+        kdc.database.change(transaction -> transaction.audit.visit(entries::add));
+        return entries;
     }
 
     Path realmFile() {
@@ -72,18 +173,28 @@ final class KeyServer implements AutoCloseable {
     }
 
     Profile profile(String name) {
-        return new Profile(folder.resolve(name), Options.defaults(), clock);
+        return new Profile(folder.resolve(name), OPTIONS, clock);
     }
 
     MailService enrol(String name, MailServer mail) throws IOException {
-        MailService service = profile(name).create(PASSPHRASE);
-        service.enrol(invite(name));
-        service.setAccount(mail.account(name + "@example.test"));
+        return enrol(profile(name), invite(name), mail);
+    }
+
+    static MailService enrol(Profile profile, Invitation invitation, MailServer mail) throws IOException {
+        MailService service = profile.create(PASSPHRASE);
+        service.keyring().enrol(invitation, "test");
+        service.setAccount(mail.account(invitation.address().toString()));
         return service;
+    }
+
+    static String codeOf(org.assertj.core.api.ThrowableAssert.ThrowingCallable action) {
+        IOException thrown = catchThrowableOfType(IOException.class, action);
+        return thrown == null ? "success" : Failure.of(thrown).code();
     }
 
     @Override
     public void close() {
         server.close();
+        kdc.close();
     }
 }

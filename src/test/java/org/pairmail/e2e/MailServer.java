@@ -14,9 +14,10 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.core.internal.support.Tokens;
 import org.pairmail.mailclient.service.Account;
-import org.pairmail.mailclient.service.Server;
 
 /** A private Postfix and Dovecot on loopback. Everyone at example.test has the password "secret". */
 final class MailServer implements AutoCloseable {
@@ -66,7 +67,7 @@ final class MailServer implements AutoCloseable {
                 PASSWORD,
                 Server.imap(at("imaps"), Optional.empty()),
                 Server.smtp(at("smtps"), Optional.empty()),
-                Account.readAuthorities(authority()));
+                Authorities.read(authority()));
     }
 
     /** The files of someone's inbox, once there are so many. */

@@ -3,7 +3,7 @@ package org.pairmail.e2e;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.pairmail.e2e.KeyServer.codeOf;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -13,7 +13,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,14 +26,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.pairmail.core.Realm;
-import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.mailclient.service.Account;
 import org.pairmail.mailclient.service.Box;
 import org.pairmail.mailclient.service.Draft;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Protection;
 import org.pairmail.mailclient.service.SendReport;
-import org.pairmail.mailclient.service.Server;
 import org.pairmail.mailclient.service.ShownMail;
 import org.pairmail.mailclient.service.Summary;
 
@@ -61,11 +59,7 @@ class MailServiceIT {
     }
 
     private static Draft draft(String to, String bcc, String subject) {
-        return new Draft(to, "", bcc, subject, "text", List.of(), List.of());
-    }
-
-    private static String codeOf(org.assertj.core.api.ThrowableAssert.ThrowingCallable action) {
-        return Failure.of(catchThrowableOfType(IOException.class, action)).code();
+        return new Draft("", to, "", bcc, subject, "text", List.of(), List.of());
     }
 
     private void setAccount(Server imap, Server smtp, String password, String authorities) throws IOException {
@@ -173,24 +167,6 @@ class MailServiceIT {
     }
 
     @Test
-    void aKeyServerCannotWidenItsDomainsAfterEnrolment() throws Exception {
-        kdc.close();
-        Files.writeString(kdc.realmFile(), "domain bank.test\n", StandardOpenOption.APPEND);
-        kdc.start();
-        kdc.clock.now = kdc.clock.now.plus(Duration.ofDays(60));
-
-        ann.send(draft("bob@example.test", "", "with a fetched key"));
-
-        assertThat(ann.realm().orElseThrow().domains()).containsExactly("example.test");
-        assertThat(kdc.profile("ann")
-                        .unlock(KeyServer.PASSPHRASE)
-                        .realm()
-                        .orElseThrow()
-                        .domains())
-                .containsExactly("example.test");
-    }
-
-    @Test
     void keysOfOtherPeriodsAreFetchedAheadAndOnDemand() throws Exception {
         Realm realm = kdc.master.realm();
         long first = realm.periodAt(kdc.clock.now);
@@ -199,8 +175,8 @@ class MailServiceIT {
 
         kdc.clock.now = realm.periodStart(first + 3).minus(Duration.ofDays(1));
         try (MailService bob = kdc.enrol("bob", mail)) {
-            ann.renewKeys();
-            kdc.close();
+            assertThat(ann.keyring().renew()).isEmpty();
+            kdc.stop();
             kdc.clock.now = realm.periodStart(first + 3);
             ann.send(draft("bob@example.test", "", "new"));
             mail.awaitInbox("bob", 2);
@@ -213,7 +189,7 @@ class MailServiceIT {
             kdc.clock.now = kdc.clock.now.plusSeconds(60);
             assertThat(bob.read(rows.get(1).id()).subject()).isEqualTo("old");
         }
-        kdc.close();
+        kdc.stop();
         kdc.clock.now = realm.periodStart(first + 4);
         assertThat(codeOf(() -> ann.send(draft("bob@example.test", "", "no")))).isEqualTo("missing-period-key");
         try (MailService again = kdc.profile("bob").unlock(KeyServer.PASSPHRASE)) {

@@ -3,7 +3,6 @@ package org.pairmail.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.InputStream;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -16,13 +15,13 @@ import org.pairmail.core.MemberKey;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.KdcServer;
-import org.pairmail.kdc.KeyIssuer;
+import org.pairmail.kdc.http.KdcServer;
+import org.pairmail.kdc.http.Serving;
 import org.pairmail.mailclient.service.Account;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Profile;
-import org.pairmail.mailclient.service.Server;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.SenderStatus;
@@ -45,11 +44,10 @@ class StoredFormatsIT {
         MemberKey ann = MemberKey.read(fixtures.resolve("ann.key"));
         Invitation bobs = Invitation.parse(Files.readString(fixtures.resolve("invitation.txt")));
         MailService profile = new Profile(folder.resolve("profile"), Options.defaults(), THEN).unlock(PASSPHRASE);
-        KeyIssuer issuer =
-                Kdc.open(folder.resolve("kdc"), Options.defaults(), THEN).unlock(PASSPHRASE);
 
         try (InputStream mail = Files.newInputStream(fixtures.resolve("mail.eml"));
-                KdcServer server = KdcServer.start(issuer, InetAddress.getLoopbackAddress(), 0)) {
+                Kdc kdc = Kdc.open(folder.resolve("kdc"), Options.defaults(), THEN);
+                KdcServer server = KdcServer.start(kdc, kdc.unlock(PASSPHRASE), Serving.onLoopback(0))) {
             OpenedMail opened = MailOpener.using(Opener.with(ann)).open(mail, THEN.instant());
             Invitation moved =
                     new Invitation(server.url(), bobs.realmId(), bobs.tlsPin(), bobs.address(), bobs.secret());
@@ -57,7 +55,7 @@ class StoredFormatsIT {
             assertThat(MailContent.ofSealed(opened.content()).text()).hasValue("Grüße\n");
             assertThat(opened.senderStatus()).isEqualTo(SenderStatus.VERIFIED);
             assertThat(new KdcClient(Device.invitedBy(moved), Options.defaults())
-                            .enrol(moved)
+                            .enrol(moved, "")
                             .address())
                     .hasToString("bob@example.test");
         }

@@ -3,9 +3,10 @@ package org.pairmail.core;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.security.Provider;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.crypto.Cipher;
 import javax.crypto.ShortBufferException;
 import javax.crypto.spec.IvParameterSpec;
@@ -29,10 +30,8 @@ final class ChunkCipher {
     private static final int WARM_UP_PIECE_BYTES = 128;
     private static final AtomicLong BYTES_SO_FAR = new AtomicLong();
 
-    private static final String AES = "AES/CTR/NoPadding";
-
-    /** Searching for it again would be an eighth of the cost of a short message. */
-    private static final Provider AES_PROVIDER = newAes(null).getProvider();
+    /** Making a cipher is a third of the cost of a short message, so the last one is kept for the next. */
+    private static final AtomicReference<@Nullable Cipher> SPARE = new AtomicReference<>();
 
     final byte[] headerHash;
 
@@ -44,12 +43,17 @@ final class ChunkCipher {
         this.hashing = hashing;
         this.key = key;
         headerHash = Hashing.sha256().digest(encodedHeader);
-        aes = newAes(AES_PROVIDER);
+        aes = Objects.requireNonNullElseGet(SPARE.getAndSet(null), ChunkCipher::newAes);
     }
 
-    private static Cipher newAes(@Nullable Provider provider) {
+    /** After the last chunk. */
+    void finish() {
+        SPARE.set(aes);
+    }
+
+    private static Cipher newAes() {
         try {
-            return provider == null ? Cipher.getInstance(AES) : Cipher.getInstance(AES, provider);
+            return Cipher.getInstance("AES/CTR/NoPadding");
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("this JDK has no AES in counter mode", e);
         }

@@ -7,7 +7,8 @@ import java.util.concurrent.ForkJoinTask;
 /** Chunks that wait for their digests. Hashing is most of the work on a long message, so other cores share it. */
 final class ChunkQueue {
     /** Fewer in a small heap, of which G1 gives each chunk 2 MiB. */
-    private static final int CAPACITY = (int) Math.max(1, Math.min(8, Runtime.getRuntime().maxMemory() >> 23));
+    private static final int CAPACITY =
+            (int) Math.max(1, Math.min(8, Runtime.getRuntime().maxMemory() >> 23));
 
     private final ChunkCipher cipher;
     private final Deque<Chunk> chunks = new ArrayDeque<>(CAPACITY);

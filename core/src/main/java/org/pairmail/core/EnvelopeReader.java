@@ -51,6 +51,7 @@ final class EnvelopeReader {
         while (!queue.isEmpty()) {
             release(queue.remove(), ownTags.remove(), plaintext);
         }
+        cipher.finish();
         plaintext.flush();
     }
 

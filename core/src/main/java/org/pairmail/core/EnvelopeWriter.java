@@ -74,6 +74,7 @@ final class EnvelopeWriter {
         while (!queue.isEmpty()) {
             emit(queue.remove(), out);
         }
+        cipher.finish();
         out.flush();
     }
 

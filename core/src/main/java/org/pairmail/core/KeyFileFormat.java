@@ -8,9 +8,11 @@ import java.net.URISyntaxException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -29,7 +31,7 @@ import org.pairmail.core.internal.pairing.Pairing;
 final class KeyFileFormat {
     private static final int MAX_BYTES = 16 << 20;
     private static final Set<String> NAMES =
-            Set.of("pairmail", "q", "r", "master-public", "period-days", "kdc", "domain", "address", "key");
+            Set.of("pairmail", "q", "r", "master-public", "period-days", "kdc", "domain", "partner", "address", "key");
 
     private KeyFileFormat() {}
 
@@ -66,10 +68,7 @@ final class KeyFileFormat {
             if (fields.all("key").isEmpty()) {
                 throw new MalformedFileException("it has no \"key\" line; is it the realm file?");
             }
-            FieldFile.Entry addressLine = fields.one("address");
-            Address address = Address.ifCanonical(addressLine.text())
-                    .filter(unused -> addressLine.text().indexOf('\uFFFD') < 0)
-                    .orElseThrow(() -> addressLine.error("it is not a canonical address in UTF-8"));
+            Address address = addressIn(fields.one("address"));
             SortedMap<Long, PeriodKey> keys = new TreeMap<>();
             for (FieldFile.Entry line : fields.all("key")) {
                 long period = line.firstWord().decimalUpTo(Realm.MAX_PERIOD);
@@ -95,6 +94,8 @@ final class KeyFileFormat {
                 + "\nperiod-days " + realm.periodDays() + "\n");
         realm.kdc().ifPresent(url -> text.append("kdc ").append(url).append('\n'));
         realm.domains().forEach(domain -> text.append("domain ").append(domain).append('\n'));
+        realm.partners()
+                .forEach(partner -> text.append("partner ").append(partner).append('\n'));
         return text.toString();
     }
 
@@ -139,16 +140,27 @@ final class KeyFileFormat {
                 throw line.error("it is not one domain, such as example.org");
             }
         }
+        List<Address> partners = new ArrayList<>();
+        for (FieldFile.Entry line : fields.all("partner")) {
+            partners.add(addressIn(line));
+        }
         Optional<FieldFile.Entry> kdc = fields.atMostOne("kdc");
         try {
             return new Realm(
                     group,
                     periodDays,
                     domains,
+                    partners,
                     kdc.isPresent() ? new URI(kdc.get().text()) : null);
         } catch (URISyntaxException e) {
             throw kdc.orElseThrow().error("it is not a URL");
         }
+    }
+
+    private static Address addressIn(FieldFile.Entry line) throws MalformedFileException {
+        return Address.ifCanonical(line.text())
+                .filter(unused -> line.text().indexOf('\uFFFD') < 0)
+                .orElseThrow(() -> line.error("it is not a canonical address in UTF-8"));
     }
 
     private static G1 pointIn(FieldFile.Entry entry, Pairing pairing) throws MalformedFileException {

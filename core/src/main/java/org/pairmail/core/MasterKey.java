@@ -34,7 +34,7 @@ public final class MasterKey {
         Scalar secret = Scalar.random(pairing.curve(), new SecureRandom());
         RealmGroup group =
                 new RealmGroup(pairing, RealmGroup.generatorOf(pairing).times(secret), periodDays);
-        return new MasterKey(new Realm(group, periodDays, Set.of(), null), secret);
+        return new MasterKey(new Realm(group, periodDays, Set.of(), Set.of(), null), secret);
     }
 
     /** Takes what {@link #exportSecret()} gave, and checks that it is this realm's. */

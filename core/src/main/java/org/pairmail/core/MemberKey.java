@@ -84,6 +84,18 @@ public final class MemberKey {
         return new MemberKey(realm, address, joined, pairs);
     }
 
+    /**
+     * The same keys, with the domains and partners of a newer description of their realm.
+     *
+     * @throws IllegalArgumentException if that is another realm
+     */
+    public MemberKey withRealm(Realm newer) {
+        if (!realm.id().equals(newer.id())) {
+            throw new IllegalArgumentException("the key is of another realm");
+        }
+        return new MemberKey(newer, address, keys, pairs);
+    }
+
     PeriodKey keyOf(long period) throws PairmailException {
         PeriodKey key = keys.get(period);
         if (key == null) {

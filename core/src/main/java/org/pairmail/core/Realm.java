@@ -22,9 +22,11 @@ public final class Realm {
     final RealmGroup group;
     private final int periodDays;
     private final Set<String> domains;
+    private final Set<Address> partners;
     private final @Nullable URI kdc;
 
-    Realm(RealmGroup group, int periodDays, Set<String> domains, @Nullable URI kdc) {
+    Realm(RealmGroup group, int periodDays, Set<String> domains, Collection<Address> partners, @Nullable URI kdc) {
+        this.partners = Collections.unmodifiableSet(new LinkedHashSet<>(partners));
         this.group = group;
         this.periodDays = periodDays;
         this.domains = Collections.unmodifiableSet(new LinkedHashSet<>(domains));
@@ -66,7 +68,17 @@ public final class Realm {
 
     /** Whether mail may be sealed to this address, and believed to come from it. */
     public boolean speaksFor(Address address) {
-        return domains.isEmpty() || domains.contains(address.domain());
+        return domains.isEmpty() || domains.contains(address.domain()) || partners.contains(address);
+    }
+
+    /** The single addresses outside its domains that the realm speaks for. */
+    public Set<Address> partners() {
+        return partners;
+    }
+
+    /** The same realm, with these partners instead. */
+    public Realm withPartners(Collection<Address> others) {
+        return new Realm(group, periodDays, domains, others, kdc);
     }
 
     /** The same realm, speaking for these domains instead. Subdomains are not implied. */
@@ -75,7 +87,7 @@ public final class Realm {
         for (String typed : typedDomains) {
             canonical.add(DomainName.parse(typed));
         }
-        return new Realm(group, periodDays, canonical, kdc);
+        return new Realm(group, periodDays, canonical, partners, kdc);
     }
 
     public Optional<URI> kdc() {
@@ -84,7 +96,7 @@ public final class Realm {
 
     /** The same realm, naming this key server. */
     public Realm withKdc(URI url) {
-        return new Realm(group, periodDays, domains, url);
+        return new Realm(group, periodDays, domains, partners, url);
     }
 
     /** The length of a key period; 0 means that keys never change. */

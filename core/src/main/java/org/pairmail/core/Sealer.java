@@ -46,6 +46,11 @@ public final class Sealer {
         return new Sealer(realm, null, false, Clock.systemUTC(), RANDOM);
     }
 
+    /** A guest of another realm, by the same clock. */
+    public Sealer asGuestOf(Realm other) {
+        return new Sealer(other, null, false, clock, random);
+    }
+
     /** The sender gets no slot, unless it is named as a recipient. */
     public Sealer withoutOwnSlot() {
         return new Sealer(realm, member, false, clock, random);
@@ -59,6 +64,10 @@ public final class Sealer {
     /** Not public: an {@code r} or {@code K} that is used twice gives the plaintext away. */
     Sealer withRandom(SecureRandom other) {
         return new Sealer(realm, member, ownSlot, clock, other);
+    }
+
+    public Realm realm() {
+        return realm;
     }
 
     /** The member who seals, or empty for a guest. */

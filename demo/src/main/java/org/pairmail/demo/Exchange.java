@@ -47,7 +47,7 @@ final class Exchange {
     void sendFirstMail() throws IOException {
         if (!firstMailSent) {
             Path figures = Files.writeString(office.folder.resolve(FILE_NAME), FIGURES);
-            ann.send(new Draft("Bob Baker <bob@example.test>", "", "", SUBJECT, TEXT, List.of(figures), List.of()));
+            ann.send(new Draft("", "Bob Baker <bob@example.test>", "", "", SUBJECT, TEXT, List.of(figures), List.of()));
             firstMailSent = true;
             out.println("Ann has written to Bob, knowing nothing but his address.");
         }
@@ -69,7 +69,7 @@ final class Exchange {
         office.stopKeyServer();
         out.println("\nThe key server is stopped now: mail does not need it. Bob replies.");
         Draft reply = Draft.replyTo(mail, bob.address().orElseThrow(), false);
-        bob.send(new Draft(reply.to(), "", "", reply.subject(), "Agreed.\n", List.of(), reply.references()));
+        bob.send(new Draft("", reply.to(), "", "", reply.subject(), "Agreed.\n", List.of(), reply.references()));
         ShownMail answer = onlyMailOf(ann);
         print("What Ann reads", answer);
         check(answer.readableText().equals("Agreed.\n"), "Ann reads something else");

@@ -1,5 +1,8 @@
 package org.pairmail.demo;
 
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.kdc.http.SelfSigned;
+import org.pairmail.core.internal.support.Server;
 import com.icegreen.greenmail.util.DummySSLServerSocketFactory;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
@@ -12,9 +15,7 @@ import java.security.KeyStore;
 import java.util.List;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Tokens;
-import org.pairmail.kdc.SelfSigned;
 import org.pairmail.mailclient.service.Account;
-import org.pairmail.mailclient.service.Server;
 
 /** GreenMail, with a certificate that passes the client's host name check, as its own does not. */
 final class LoopbackMailServer implements AutoCloseable {
@@ -26,11 +27,12 @@ final class LoopbackMailServer implements AutoCloseable {
 
     LoopbackMailServer(Path folder) throws IOException {
         String password = Tokens.random(16);
-        KeyStore store = SelfSigned.keyStore(SelfSigned.newKey(), List.of(HOST), password.toCharArray());
+        
         Path storeFile = folder.resolve("mail-server.p12");
         try (OutputStream out = Files.newOutputStream(storeFile)) {
+            KeyStore store = SelfSigned.keyStore(SelfSigned.newKey(), List.of(HOST), password.toCharArray());
             store.store(out, password.toCharArray());
-            certificate = Account.readAuthorities(Files.write(
+            certificate = Authorities.read(Files.write(
                     folder.resolve("mail-server.der"),
                     store.getCertificate(SelfSigned.ALIAS).getEncoded()));
         } catch (GeneralSecurityException e) {

@@ -1,5 +1,9 @@
 package org.pairmail.demo;
 
+import org.pairmail.kdc.Admissions;
+import org.pairmail.kdc.http.KdcServer;
+import java.util.Optional;
+import org.pairmail.kdc.http.Serving;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -21,7 +25,6 @@ import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Tokens;
 import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.KdcServer;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Profile;
 
@@ -45,8 +48,9 @@ final class Office implements AutoCloseable {
     synchronized void open(PrintWriter out) throws IOException {
         char[] passphrase = Tokens.random(16).toCharArray();
         MasterKey master = MasterKey.generate(Curve.A1536, 30, options).withDomains(List.of(DOMAIN));
-        Kdc kdc = Kdc.create(folder.resolve("kdc"), master, passphrase, Clock.systemUTC());
-        KdcServer keyServer = KdcServer.start(kdc.unlock(passphrase), InetAddress.getLoopbackAddress(), 0);
+        Kdc.create(folder.resolve("kdc"), master, passphrase, Optional.empty(), Clock.systemUTC());
+        Kdc kdc = Kdc.open(folder.resolve("kdc"), options, Clock.systemUTC());
+        KdcServer keyServer = KdcServer.start(kdc, kdc.unlock(passphrase), Serving.onLoopback(0));
         LoopbackMailServer mailServer = new LoopbackMailServer(folder);
         running = new Running(kdc, keyServer, mailServer);
         out.println("Key server for " + DOMAIN + " on " + master.realm().curve() + ": " + keyServer.url());
@@ -58,11 +62,11 @@ final class Office implements AutoCloseable {
         Running servers = requireNonNull(running);
         Address address = Address.parse(login + "@" + DOMAIN);
         Invitation invitation =
-                servers.kdc.invite(List.of(address), Duration.ofHours(1)).get(0);
+                new Admissions(servers.kdc).invite(address, Duration.ofHours(1));
         MailService person = new Profile(folder.resolve(login), options, Clock.systemUTC())
                 .create(Tokens.random(16).toCharArray());
         staff.add(person);
-        person.enrol(Invitation.parse(invitation.toLine()));
+        person.keyring().enrol(Invitation.parse(invitation.toLine()), "Demo");
         person.setAccount(servers.mailServer.newAccount(address, name));
         out.println("Enrolled " + address + " with an invitation.");
         return person;
@@ -82,6 +86,7 @@ final class Office implements AutoCloseable {
             staff.forEach(MailService::close);
             if (running != null) {
                 running.keyServer.close();
+                running.kdc.close();
                 running.mailServer.close();
             }
         } finally {

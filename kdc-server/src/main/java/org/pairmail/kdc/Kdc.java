@@ -1,155 +1,167 @@
 package org.pairmail.kdc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import org.pairmail.core.Address;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.Options;
-import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
-import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.http.SelfSigned;
+import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.Database;
+import org.pairmail.kdc.store.DatabaseUrl;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Limit;
+import org.pairmail.kdc.store.Settings;
+import org.pairmail.kdc.store.Transaction;
 
-/** A key server's folder, and what an administrator can do there without the passphrase. */
-public final class Kdc {
+/** A key server's realm and database, which need no passphrase. */
+public final class Kdc implements AutoCloseable {
     private static final URI DEFAULT_URL = URI.create("https://127.0.0.1:8443");
-    private static final String REALM_FILE = "realm.txt";
-    private static final String SECRETS_FILE = "secrets.locked";
-    private static final String DATABASE_FILE = "kdc.db";
-    private static final List<String> FILES = List.of(SECRETS_FILE, REALM_FILE, DATABASE_FILE);
 
-    final Registry registry;
-    final Clock clock;
-    private final Path folder;
-    private final Realm realm;
+    public final Database database;
+    public final Clock clock;
+    final Realm realm;
+    final long firstPeriod;
+    private final KdcFolder folder;
+    private final String tlsPin;
 
-    private Kdc(Path folder, Realm realm, Clock clock) throws Failure {
+    private Kdc(KdcFolder folder, Realm realm, Database database, Clock clock, Settings settings) throws Failure {
+        if (!settings.require(Settings.Name.REALM_ID).equals(realm.id())) {
+            throw new Failure("other-realm", "the database that " + folder.path() + " names belongs to another realm");
+        }
         this.folder = folder;
         this.realm = realm;
+        this.database = database;
         this.clock = clock;
-        registry = new Registry(folder.resolve(DATABASE_FILE));
+        firstPeriod = Long.parseLong(settings.require(Settings.Name.FIRST_PERIOD));
+        tlsPin = settings.require(Settings.Name.TLS_PIN);
     }
 
-    /** Refuses a folder that holds any part of a realm. */
-    public static void checkVacant(Path folder) throws Failure {
-        for (String name : FILES) {
-            if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
-                throw new Failure(
-                        "realm-exists",
-                        folder.resolve(name) + " exists, and a realm is never overwritten; choose another folder");
-            }
-        }
-    }
-
-    public static Kdc create(Path folder, MasterKey master, char[] passphrase, Clock clock) throws IOException {
+    /** Founds a realm. With no {@code shared} database, it has one of its own in the folder. */
+    public static void create(Path path, MasterKey master, char[] passphrase, Optional<DatabaseUrl> shared, Clock clock)
+            throws IOException {
         Secrets secrets = new Secrets(master, SelfSigned.newKey());
-        byte[] locked = secrets.lock(passphrase);
-        checkVacant(folder);
-        PrivateFiles.createFolder(folder);
-        List<Path> claimed = new ArrayList<>();
+        new KdcFolder(path)
+                .create(
+                        secrets,
+                        passphrase,
+                        shared,
+                        clock,
+                        database -> begin(database, secrets, master.realm().periodAt(clock.instant()), "init"));
+    }
+
+    /** Gives an empty database its realm, and its audit log the first entry. */
+    public static void begin(Database database, Secrets secrets, long firstPeriod, String action) throws IOException {
+        Realm realm = secrets.master().realm();
+        database.migrate();
+        database.change(transaction -> {
+            transaction.settings.checkNoRealm();
+            transaction.settings.set(Settings.Name.REALM_ID, realm.id());
+            transaction.settings.set(
+                    Settings.Name.TLS_PIN, Tokens.pinOf(secrets.tlsKey().getPublic()));
+            transaction.settings.set(Settings.Name.FIRST_PERIOD, firstPeriod);
+            transaction.audit.addAdministrative(
+                    action, "", "realm " + realm.id() + " for " + String.join(" ", realm.domains()));
+        });
+    }
+
+    public static Kdc open(Path path, Options options, Clock clock) throws IOException {
+        KdcFolder folder = new KdcFolder(path);
+        Realm realm = folder.readRealm(options);
+        Database database = new Database(folder.databaseUrl(), clock);
         try {
-            // Creating each name first makes one of two simultaneous runs fail.
-            for (String name : FILES) {
-                PrivateFiles.createEmpty(folder.resolve(name));
-                claimed.add(folder.resolve(name));
-            }
-            Kdc kdc = new Kdc(folder, master.realm(), clock);
-            kdc.registry.set(
-                    Registry.Setting.TLS_PIN, Tokens.pinOf(secrets.tlsKey().getPublic()));
-            kdc.registry.set(Registry.Setting.FIRST_PERIOD, master.realm().periodAt(clock.instant()));
-            PrivateFiles.write(folder.resolve(SECRETS_FILE), locked);
-            PrivateFiles.write(
-                    folder.resolve(REALM_FILE), master.realm().toText().getBytes(UTF_8));
-            claimed.clear();
-            return kdc;
-        } finally {
-            for (Path unfinished : claimed) {
-                Files.deleteIfExists(unfinished);
-            }
+            database.migrate();
+            return database.read(transaction -> new Kdc(folder, realm, database, clock, transaction.settings));
+        } catch (IOException | RuntimeException e) {
+            database.close();
+            throw e;
         }
     }
 
-    public static Kdc open(Path folder, Options options, Clock clock) throws IOException {
-        for (String name : FILES) {
-            if (!Files.isRegularFile(folder.resolve(name))) {
-                throw new Failure(
-                        "no-realm",
-                        folder + " has no " + name
-                                + " that can be read; check --dir, or begin with: pairmail kdc init");
-            }
-        }
-        return new Kdc(folder, Realm.read(folder.resolve(REALM_FILE), options), clock);
-    }
-
-    /** The realm as it is published, with the server's URL if the administrator gave one. */
-    public Realm realm() {
+    /** The realm as it is published: with the server's URL if the administrator gave one, and with no partner. */
+    public Realm realm() throws IOException {
         return publicUrl().map(realm::withKdc).orElse(realm);
     }
 
-    public void setPublicUrl(URI url) {
-        registry.set(Registry.Setting.PUBLIC_URL, url);
+    public long firstPeriod() {
+        return firstPeriod;
     }
 
-    public Optional<URI> publicUrl() {
-        return registry.get(Registry.Setting.PUBLIC_URL).map(URI::create);
+    public void setPublicUrl(URI url) throws IOException {
+        if (!publicUrl().equals(Optional.of(url))) {
+            database.change(transaction -> {
+                transaction.settings.set(Settings.Name.PUBLIC_URL, url);
+                transaction.audit.addAdministrative("configure", "", "url " + url);
+            });
+        }
     }
 
-    /** Where the server listened last, or will by default. */
-    public URI listeningUrl() {
-        return registry.get(Registry.Setting.LISTENING_URL).map(URI::create).orElse(DEFAULT_URL);
+    public void setLimit(Limit limit, int count) throws IOException {
+        database.change(transaction -> {
+            limit.set(transaction.settings, count);
+            transaction.audit.addAdministrative("configure", "", limit.label() + " limit " + count);
+        });
+    }
+
+    public Optional<URI> publicUrl() throws IOException {
+        return database.read(transaction ->
+                transaction.settings.get(Settings.Name.PUBLIC_URL).map(URI::create));
+    }
+
+    /** Where a server listened last, or will by default. */
+    public Optional<URI> listeningUrl() throws IOException {
+        return database.read(transaction ->
+                transaction.settings.get(Settings.Name.LISTENING_URL).map(URI::create));
     }
 
     /** The URL that invitations hold. */
-    public URI url() {
-        return publicUrl().orElseGet(this::listeningUrl);
+    public URI url() throws IOException {
+        return database.read(Kdc::urlIn);
     }
 
-    /** One invitation for each distinct address, or none at all. */
-    public List<Invitation> invite(Collection<Address> addresses, Duration validity) throws IOException {
-        URI url = url();
-        String pin = required(Registry.Setting.TLS_PIN);
-        List<Invitation> invitations = new ArrayList<>();
-        for (Address address : new LinkedHashSet<>(addresses)) {
-            checkInRealm(address);
-            invitations.add(new Invitation(url, realm.id(), pin, address, Tokens.random(Invitation.SECRET_BYTES)));
-        }
-        Instant now = clock.instant();
-        registry.addInvitations(invitations, now, now.plus(validity));
-        return invitations;
+    static URI urlIn(Transaction transaction) {
+        return transaction
+                .settings
+                .get(Settings.Name.PUBLIC_URL)
+                .or(() -> transaction.settings.get(Settings.Name.LISTENING_URL))
+                .map(URI::create)
+                .orElse(DEFAULT_URL);
     }
 
-    public KeyIssuer unlock(char[] passphrase) throws IOException {
-        Secrets secrets = Secrets.unlock(Files.readAllBytes(folder.resolve(SECRETS_FILE)), passphrase, realm());
-        return new KeyIssuer(this, secrets, Long.parseLong(required(Registry.Setting.FIRST_PERIOD)));
+    Invitation newInvitation(Transaction transaction, Actor actor, Invitations.Row row) throws PairmailException {
+        String secret = Tokens.random(Invitation.SECRET_BYTES);
+        transaction.invitations.add(secret, row);
+        transaction.audit.add(
+                actor,
+                "invite",
+                row.address(),
+                "by " + row.inviter() + " until "
+                        + Instant.ofEpochSecond(row.expiry().getEpochSecond()));
+        return new Invitation(urlIn(transaction), realm.id(), tlsPin, Address.parse(row.address()), secret);
     }
 
-    public void checkInRealm(Address address) throws PairmailException {
-        if (!realm.speaksFor(address)) {
-            throw new PairmailException(
-                    Outcome.OUTSIDE_REALM,
-                    address + " is not in this realm, which speaks for " + String.join(", ", realm.domains()));
-        }
+    public Secrets unlock(char[] passphrase) throws IOException {
+        return Secrets.unlock(folder.readSecrets(), passphrase, realm());
     }
 
-    private String required(Registry.Setting setting) throws Failure {
-        return registry.get(setting)
-                .orElseThrow(() -> new Failure(
-                        "damaged", folder.resolve(DATABASE_FILE) + " is incomplete; restore it from a backup"));
+    /** Of this folder alone. A server that is running is not disturbed. */
+    public void changePassphrase(Secrets secrets, char[] passphrase) throws IOException {
+        byte[] locked = secrets.lock(passphrase);
+        database.change(transaction -> transaction.audit.addAdministrative("passphrase", "", ""));
+        folder.writeSecrets(locked);
+    }
+
+    @Override
+    public void close() {
+        database.close();
     }
 }

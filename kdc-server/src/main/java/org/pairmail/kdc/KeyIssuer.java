@@ -1,63 +1,168 @@
 package org.pairmail.kdc;
 
 import java.io.IOException;
-import java.security.KeyPair;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.pairmail.core.Address;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.MemberKey;
-import org.pairmail.core.PairmailException;
-import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.KeySchedule;
+import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.DeviceRow;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Transaction;
 
-/** An unlocked key server. It decides who gets which key, and is the only user of the master secret. */
+/** Decides who gets which key. A key is computed only after its entry in the audit log is committed. */
 public final class KeyIssuer {
-    static final String REFUSED = "refused";
-    static final String NO_SUCH_PERIOD = "no-such-period";
+    private static final String BAD_INVITATION = "the invitation is wrong, used or expired";
 
-    final Kdc kdc;
-    final KeyPair tlsKey;
+    private final Kdc kdc;
     private final MasterKey master;
-    private final long firstPeriod;
+    private final Gate gate;
 
-    KeyIssuer(Kdc kdc, Secrets secrets, long firstPeriod) {
+    private record Grant(Address address, long from, long to) {}
+
+    public KeyIssuer(Kdc kdc, MasterKey master, Gate gate) {
         this.kdc = kdc;
-        this.tlsKey = secrets.tlsKey();
-        this.master = secrets.master();
-        this.firstPeriod = firstPeriod;
+        this.master = master;
+        this.gate = gate;
     }
 
-    /** The keys from the period of {@code since}, or the current one, to the latest that may be handed out. */
-    public MemberKey issue(Address address, Optional<Instant> since) throws PairmailException {
-        kdc.checkInRealm(address);
-        Realm realm = master.realm();
-        Instant now = kdc.clock.instant();
-        long from = Math.min(realm.periodAt(now), Math.max(firstPeriod, realm.periodAt(since.orElse(now))));
-        return LongStream.rangeClosed(from, KeySchedule.latestPeriod(realm, now))
-                .mapToObj(period -> master.issue(address, period))
+    /** For an administrator: the keys from the period of {@code since}, or the current one, to the latest that is due. */
+    public MemberKey issue(Address address, Optional<Instant> since) throws IOException {
+        MemberKey key = keys(kdc.database.write(transaction -> {
+            Optional<AddressRow> held = transaction
+                    .addresses
+                    .governing(address.toString())
+                    .filter(row -> row.kind() != AddressRow.Kind.RETIRED && speaksFor(row, address));
+            AddressRow row =
+                    held.isPresent() ? held.get() : new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER);
+            if (row.suspended()) {
+                throw new Failure("suspended", row.address() + " is suspended; first run: pairmail kdc resume");
+            }
+            Instant start = since.filter(transaction.now::isAfter).orElse(transaction.now);
+            return grant(transaction, Actor.administrator(), row, dueFrom(transaction, row, address, start));
+        }));
+        return key.withRealm(
+                kdc.database.read(transaction -> Standings.realmFor(transaction, master.realm(), address)));
+    }
+
+    /** The device that used an invitation, and no other, may ask again. */
+    public MemberKey enrol(String source, String secret, String credential, String deviceName) throws IOException {
+        return keys(gate.pass(source, visit -> {
+            Optional<DeviceRow> used = visit.transaction.devices.thatUsed(secret);
+            Optional<DeviceRow> caller = visit.transaction.devices.withCredential(credential);
+            if (!used.equals(caller)) {
+                throw new Refusal(
+                        Refusal.Kind.REFUSED,
+                        BAD_INVITATION,
+                        used.or(() -> caller).orElseThrow().address(),
+                        "used invitation or credential");
+            }
+            DeviceRow device =
+                    caller.isPresent() ? visit.authenticate(credential) : redeem(visit, secret, credential, deviceName);
+            AddressRow row = visit.transaction.addresses.find(device.address()).orElseThrow();
+            Grant grant = dueFrom(visit.transaction, row, Address.parse(row.address()), visit.transaction.now);
+            return grant(visit, device, row, grant);
+        }));
+    }
+
+    private DeviceRow redeem(Visit visit, String secret, String credential, String deviceName) throws IOException {
+        Transaction transaction = visit.transaction;
+        Invitations.Row invitation = transaction
+                .invitations
+                .find(secret)
+                .orElseThrow(() -> new Refusal(Refusal.Kind.REFUSED, BAD_INVITATION, "", "unknown invitation"));
+        Address address = Address.parse(invitation.address());
+        boolean mailed = invitation.inviter().equals(Invitations.BY_MAIL);
+        if (!transaction.now.isBefore(invitation.expiry())
+                || (mailed && !SelfService.isOpenTo(kdc, transaction, address))) {
+            throw new Refusal(Refusal.Kind.REFUSED, BAD_INVITATION, invitation.address(), "expired invitation");
+        }
+        Visit.checkNotSuspended(
+                mailed
+                        ? new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER)
+                        : transaction.addresses.find(invitation.address()).orElseThrow());
+        transaction.invitations.remove(secret);
+        DeviceRow device = transaction.devices.add(credential, secret, invitation, deviceName);
+        visit.welcome(device);
+        visit.log("enrol", device.address(), "invited by " + device.inviter());
+        return device;
+    }
+
+    /** With no {@code wanted} address, the key is for the person's own. */
+    public MemberKey keyFor(String source, String credential, Optional<Address> wanted, long period)
+            throws IOException {
+        return keys(gate.pass(source, visit -> {
+            DeviceRow device = visit.authenticate(credential);
+            Address address = wanted.isPresent() ? wanted.get() : Address.parse(device.address());
+            AddressRow row = visit.transaction
+                    .addresses
+                    .governing(address.toString())
+                    .filter(found -> visit.transaction.addresses.holds(device.address(), found.address()))
+                    .orElseThrow(() -> notYours(address));
+            return grant(visit, device, row, new Grant(address, period, period));
+        }));
+    }
+
+    private Grant dueFrom(Transaction transaction, AddressRow row, Address address, Instant start) {
+        return new Grant(
+                address,
+                Math.max(row.firstPeriod(), master.realm().periodAt(start)),
+                KeySchedule.latestPeriod(master.realm(), transaction.now));
+    }
+
+    private Grant grant(Visit visit, DeviceRow device, AddressRow row, Grant grant) throws Refusal {
+        grant(visit.transaction, visit.actor(), row, grant);
+        visit.transaction.devices.noteSeen(device, grant.to);
+        return grant;
+    }
+
+    /** Every key passes here. */
+    private Grant grant(Transaction transaction, Actor actor, AddressRow row, Grant grant) throws Refusal {
+        String address = grant.address.toString();
+        if (!speaksFor(row, grant.address) || address.equals(Secrets.OWN_ADDRESS)) {
+            throw notYours(grant.address);
+        }
+        if (grant.from < row.firstPeriod()) {
+            throw new Refusal(
+                    Refusal.Kind.NO_SUCH_PERIOD,
+                    "that period is before the address was yours",
+                    address,
+                    "period " + grant.from + " is too early");
+        }
+        if (Math.max(grant.from, grant.to) > KeySchedule.latestPeriod(master.realm(), transaction.now)) {
+            throw new Refusal(
+                    Refusal.Kind.NO_SUCH_PERIOD,
+                    "that period is too far ahead",
+                    address,
+                    "period " + grant.from + " is too far ahead");
+        }
+        transaction.addresses.noteIssued(row, address, grant.to);
+        for (long period = grant.from; period <= grant.to; period++) {
+            transaction.audit.add(actor, "key", address, "period " + period);
+        }
+        return grant;
+    }
+
+    private boolean speaksFor(AddressRow row, Address address) {
+        return kdc.realm.speaksFor(address)
+                || (row.kind() == AddressRow.Kind.PARTNER && row.address().equals(address.toString()));
+    }
+
+    /** The same whether the address exists or not. */
+    private static Refusal notYours(Address address) {
+        return new Refusal(
+                Refusal.Kind.NOT_YOURS, "that address is not one of yours", address.toString(), "not the holder");
+    }
+
+    private MemberKey keys(Grant grant) {
+        return LongStream.rangeClosed(grant.from, grant.to)
+                .mapToObj(period -> master.issue(grant.address, period))
                 .reduce(MemberKey::plus)
                 .orElseThrow();
-    }
-
-    /** One refusal serves for every cause, so that a stranger learns nothing from it. */
-    MemberKey enrol(String invitationSecret, String credential) throws IOException {
-        String address = kdc.registry
-                .redeem(invitationSecret, credential, kdc.clock.instant())
-                .orElseThrow(() -> new Failure(REFUSED, "the invitation is wrong, used or expired"));
-        return issue(Address.parse(address), Optional.empty());
-    }
-
-    MemberKey keyFor(String credential, long period) throws IOException {
-        Address address = Address.parse(kdc.registry
-                .addressOf(credential)
-                .orElseThrow(() -> new Failure(REFUSED, "this device is not enrolled")));
-        kdc.checkInRealm(address);
-        if (period < firstPeriod || period > KeySchedule.latestPeriod(master.realm(), kdc.clock.instant())) {
-            throw new Failure(NO_SUCH_PERIOD, "that period is before the realm began, or too far ahead");
-        }
-        return master.issue(address, period);
     }
 }

@@ -17,7 +17,6 @@ import java.io.SequenceInputStream;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.pairmail.core.Address;
 import org.pairmail.core.Sealer;
 
@@ -51,12 +50,12 @@ final class Carrier {
     private static final String AFTER_ENVELOPE = "\r\n--=_pairmail--\r\n";
 
     private final Session session;
-    private final Sealer sealer;
+
     private final byte[] inner;
 
-    Carrier(Session session, Sealer sealer, byte[] inner) {
+    Carrier(Session session, byte[] inner) {
         this.session = session;
-        this.sealer = sealer;
+
         this.inner = inner;
     }
 
@@ -69,11 +68,8 @@ final class Carrier {
         return mailboxes;
     }
 
-    Optional<Address> sender() {
-        return sealer.sender();
-    }
-
-    MimeMessage carry(byte[] extraInnerHeaderLines, List<Address> recipients) throws IOException, MessagingException {
+    MimeMessage carry(Sealer sealer, byte[] extraInnerHeaderLines, List<Address> recipients)
+            throws IOException, MessagingException {
         ByteArrayOutputStream outer = new ByteArrayOutputStream();
         // These strings hold one byte in each character, so the lines are copied unchanged.
         InternetHeaders headers = new InternetHeaders(new ByteArrayInputStream(inner));

@@ -16,15 +16,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
 import org.pairmail.core.Sealer;
 import org.pairmail.core.internal.support.Tokens;
 
@@ -35,12 +38,20 @@ public final class MailSealer {
 
     private final Sealer sealer;
 
-    private MailSealer(Sealer sealer) {
+    private final List<Realm> otherRealms;
+
+    private MailSealer(Sealer sealer, List<Realm> otherRealms) {
+        this.otherRealms = otherRealms;
         this.sealer = sealer;
     }
 
     public static MailSealer using(Sealer sealer) {
-        return new MailSealer(sealer);
+        return new MailSealer(sealer, List.of());
+    }
+
+    /** Recipients for whom the sealer's realm does not speak are written to as a guest of the first of these that does. */
+    public MailSealer withOtherRealms(List<Realm> realms) {
+        return new MailSealer(sealer, List.copyOf(realms));
     }
 
     /**
@@ -56,23 +67,36 @@ public final class MailSealer {
         Set<Address> hidden = recipients(mail, Message.RecipientType.BCC, utf8);
         hidden.removeAll(visible);
 
-        List<List<Address>> groups = new ArrayList<>();
-        if (!visible.isEmpty()) {
-            groups.add(List.copyOf(visible));
-        }
-        hidden.forEach(address -> groups.add(List.of(address)));
+        List<SealedMail.Group> groups = new ArrayList<>();
+        visible.stream()
+                .collect(Collectors.groupingBy(this::realmOf, LinkedHashMap::new, Collectors.toList()))
+                .forEach((realm, addresses) -> groups.add(group(realm, addresses)));
+        hidden.forEach(address -> groups.add(group(realmOf(address), List.of(address))));
         if (groups.isEmpty()) {
             throw new PairmailException(Outcome.BAD_ADDRESS, "the mail has no recipient; add one");
         }
-        for (List<Address> group : groups) {
-            sealer.check(group);
+        for (SealedMail.Group group : groups) {
+            group.sealer().check(group.recipients());
         }
+
         Charset charset = utf8 ? UTF_8 : ISO_8859_1;
         String hiddenLines = Collections.list(mail.getMatchingHeaderLines(HIDDEN_HEADERS)).stream()
                 .map(line -> line + "\r\n")
                 .collect(Collectors.joining());
         return new SealedMail(
-                new Carrier(session, sealer, innerMessage(mail, charset)), groups, hiddenLines.getBytes(charset));
+                new Carrier(session, innerMessage(mail, charset)), sealer, groups, hiddenLines.getBytes(charset));
+    }
+
+    /** With none that speaks for it, the sealer's own, which then refuses. */
+    private Realm realmOf(Address address) {
+        return Stream.concat(Stream.of(sealer.realm()), otherRealms.stream())
+                .filter(realm -> realm.speaksFor(address))
+                .findFirst()
+                .orElse(sealer.realm());
+    }
+
+    private SealedMail.Group group(Realm realm, List<Address> recipients) {
+        return new SealedMail.Group(realm.equals(sealer.realm()) ? sealer : sealer.asGuestOf(realm), recipients);
     }
 
     private static Set<Address> recipients(MimeMessage mail, Message.RecipientType type, boolean utf8)

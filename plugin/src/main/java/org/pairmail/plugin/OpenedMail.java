@@ -5,7 +5,6 @@ import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.util.SharedByteArrayInputStream;
 import java.io.InputStream;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Receipt;
+import org.pairmail.core.internal.support.KeySchedule;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 
 /** The inner message of a sealed mail. It holds nothing of the outer mail, which anyone could have written. */
 public final class OpenedMail {
-    private static final Duration GRACE = Duration.ofDays(7);
 
     private final byte[] content;
     private final Receipt receipt;
@@ -44,9 +43,10 @@ public final class OpenedMail {
         if (!author.equals(receipt.sender())) {
             return "it was sealed by " + sender + ", but its From line says otherwise";
         }
-        if (arrival.isPresent() && arrival.get().minus(GRACE).isAfter(realm.periodStart(receipt.period() + 1))) {
+        if (arrival.isPresent()
+                && arrival.get().minus(KeySchedule.GRACE).isAfter(realm.periodStart(receipt.period() + 1))) {
             return "it was sealed with the key of " + sender + " for " + realm.describePeriod(receipt.period())
-                    + ", which had run out over 7 days before the mail arrived";
+                    + ", which had run out over 7 days before the mail arrived; the key may be stolen, or the sender's clock slow";
         }
         return null;
     }

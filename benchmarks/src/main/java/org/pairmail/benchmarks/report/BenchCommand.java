@@ -1,5 +1,7 @@
 package org.pairmail.benchmarks.report;
 
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -30,6 +32,9 @@ final class BenchCommand implements Callable<Integer> {
             description = "Gets report.html and results.json. Default: pairmail-bench.")
     private Path folder;
 
+    @Option(names = "--only", paramLabel = "WORDS", description = "Measures only the goals whose name has these words in it.")
+    private @Nullable String only;
+
     @Spec
     private CommandSpec spec;
 
@@ -39,18 +44,22 @@ final class BenchCommand implements Callable<Integer> {
         if (!Files.isWritable(folder)) {
             throw new AccessDeniedException(folder.toString());
         }
-        List<Table> tables = new ArrayList<>(List.of(Goals.arithmetic()));
-        if (!goalsOnly) {
+        List<Goal> goals = Goals.all().stream().filter(goal -> only == null || goal.work().contains(only)).toList();
+        if (goals.isEmpty()) {
+            throw new ParameterException(spec.commandLine(), "no goal has those words in its name");
+        }
+        List<Table> tables = new ArrayList<>(only == null ? List.of(Goals.arithmetic()) : List.of());
+        if (!goalsOnly && only == null) {
             tables.addAll(PaperTables.all());
         }
         Effort effort = once ? Effort.ONCE : quick ? Effort.QUICK : Effort.FULL;
-        Results results = new Measuring(effort, spec.commandLine().getErr()).run(Goals.all(), tables);
-        Files.writeString(folder.resolve("results.json"), JsonReport.of(results, Goals.all()));
-        Files.writeString(folder.resolve("report.html"), HtmlReport.of(results, Goals.all(), tables));
+        Results results = new Measuring(effort, spec.commandLine().getErr()).run(goals, tables);
+        Files.writeString(folder.resolve("results.json"), JsonReport.of(results, goals));
+        Files.writeString(folder.resolve("report.html"), HtmlReport.of(results, goals, tables));
 
         PrintWriter out = spec.commandLine().getOut();
         if (!once) {
-            Goals.all().forEach(goal -> out.println(goal.summary(results)));
+            goals.forEach(goal -> out.println(goal.summary(results)));
         }
         out.println("Wrote " + folder.resolve("report.html") + " and " + folder.resolve("results.json") + ".");
         return 0;

@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.KeyRateBenchmark;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -8,15 +9,19 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** How long each point is measured. */
 enum Effort {
     FULL(
-            "Full run. A goal's points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal."),
+            "Full run. A goal's points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s."),
     QUICK(
-            "Quick run. A goal's points: 1 fork, with 1.5 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal."),
+            "Quick run. A goal's points: 1 fork, with 1.5 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal. The key server has 3 s of warm-up, which is too little for its JIT compiler. JPBC is not run on 1,000 recipients."),
     ONCE("Each benchmark ran once, cold, to see that it works. The figures mean nothing.");
 
     final String description;
 
     Effort(String description) {
         this.description = description;
+    }
+
+    boolean includes(Point point) {
+        return this == FULL || !(point.uses("jpbc") && point.uses("1000"));
     }
 
     ChainedOptionsBuilder optionsFor(Point point, boolean forAGoal) {
@@ -26,6 +31,9 @@ enum Effort {
         boolean full = this == FULL;
         if (point.isLong()) {
             return forAGoal ? singly(1, full ? 10 : 3) : singly(0, full ? 3 : 1);
+        }
+        if (point.benchmark().equals(KeyRateBenchmark.class) && !point.uses("bare")) {
+            return full ? timed(1, 40_000, 10, 1500) : timed(0, 3000, 3, 500);
         }
         if (forAGoal) {
             return full ? timed(2, 3000, 5, 700) : timed(1, 1500, 4, 200);

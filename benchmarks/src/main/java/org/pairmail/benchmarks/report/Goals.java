@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.KeyRateBenchmark;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.benchmarks.ArithmeticBenchmark;
@@ -51,7 +52,15 @@ final class Goals {
                 "the age command",
                 command.with("tool", "age"),
                 1 / 1.5));
+        Point served = keyRate("kept", 1000);
+        goals.add(new Goal("Keys over HTTPS, connections kept", served, "the bare arithmetic on all cores", keyRate("bare", 1000), 0.7));
+        goals.add(new Goal("Keys over HTTPS, each with a handshake", keyRate("new", 1000), "the bare arithmetic on all cores", keyRate("bare", 1000), 0.7));
+        goals.add(new Goal("Keys over HTTPS with 100,000 members", keyRate("kept", 100_000), "1,000 members", served, 0.8));
         return goals;
+    }
+
+    private static Point keyRate(String way, int members) {
+        return Point.of(KeyRateBenchmark.class, "issue").with("way", way).with("members", members);
     }
 
     static Table arithmetic() {

@@ -95,7 +95,7 @@ final class HtmlReport {
 
     private String textOf(Cell cell) {
         if (cell instanceof Point point) {
-            return results.of(point).map(Results.Timing::toString).orElse("not present");
+            return results.of(point).map(Results.Timing::toString).orElse("not measured");
         }
         if (cell instanceof Cell.Quoted quoted) {
             return quoted.values().stream().map(HtmlReport::grouped).collect(Collectors.joining(" / "));

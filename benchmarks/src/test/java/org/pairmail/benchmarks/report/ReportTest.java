@@ -45,7 +45,7 @@ class ReportTest {
 
         Document page = Jsoup.parse(HtmlReport.of(RESULTS, List.of(), List.of(table)));
 
-        assertThat(page.select("td").eachText()).containsExactly("1,064 / 922 ms", "50.0 ± 1.5 µs", "not present");
+        assertThat(page.select("td").eachText()).containsExactly("1,064 / 922 ms", "50.0 ± 1.5 µs", "not measured");
         assertThat(page.select("svg .bar")).hasSize(2);
         assertThat(page.select("svg .error")).hasSize(1);
         assertThat(page.select("dd").text()).isEqualTo("<b>fast</b>");

@@ -1,38 +1,105 @@
 package org.pairmail.kdc.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.Options;
+import org.pairmail.core.PairmailException;
 import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.Lapse;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** A command that works in a key server's folder. */
 abstract class FolderCommand implements Callable<Integer> {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     @Option(names = "--dir", required = true, paramLabel = "DIR", description = "The key server's folder.")
     Path folder;
 
-    @ParentCommand
-    KdcCommand parent;
+    @Option(names = "--json", description = "Prints one JSON object a line.")
+    boolean json;
 
     @Spec
     CommandSpec spec;
+
+    private @Nullable Kdc kdc;
 
     abstract void run() throws IOException, InterruptedException;
 
     @Override
     public final Integer call() throws IOException, InterruptedException {
-        run();
-        return 0;
+        try {
+            run();
+            return 0;
+        } finally {
+            if (kdc != null) {
+                kdc.close();
+            }
+        }
     }
 
-    final Kdc open() throws IOException {
-        return Kdc.open(folder, parent.options(), Clock.systemUTC());
+    final Options options() {
+        CommandSpec above = spec;
+        while (!(above.userObject() instanceof KdcCommand)) {
+            above = above.parent();
+        }
+        return ((KdcCommand) above.userObject()).options();
+    }
+
+    /** It is closed when the command ends. */
+    final Kdc kdc() throws IOException {
+        if (kdc == null) {
+            kdc = Kdc.open(folder, options(), Clock.systemUTC());
+        }
+        return kdc;
+    }
+
+    static ObjectNode object() {
+        return JSON.createObjectNode();
+    }
+
+    static JsonNode tree(Object value) {
+        return JSON.valueToTree(value);
+    }
+
+    /** One result, for a person or for a script. */
+    final void print(String words, JsonNode fields) throws IOException {
+        out().println(json ? JSON.writeValueAsString(fields) : words);
+    }
+
+    /** Null stands for "no key", and "never" for keys that never change. */
+    static ObjectNode fieldsOf(Lapse lapse) {
+        return object().put(
+                        "keysOpenMailSealedUntil",
+                        lapse.sealedBefore().map(FolderCommand::timeOf).orElse(null))
+                .put(
+                        "keysVerifyUntil",
+                        lapse.verifiedUntil().map(FolderCommand::timeOf).orElse(null));
+    }
+
+    static String timeOf(Instant time) {
+        return time.equals(Instant.MAX) ? "never" : time.toString();
+    }
+
+    static List<Address> addresses(List<String> typed) throws PairmailException {
+        List<Address> addresses = new ArrayList<>();
+        for (String address : typed) {
+            addresses.add(Address.parse(address));
+        }
+        return addresses;
     }
 
     final PrintWriter out() {

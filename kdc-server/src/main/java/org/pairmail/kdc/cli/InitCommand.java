@@ -4,12 +4,16 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
+import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.KdcUrl;
 import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.KdcFolder;
+import org.pairmail.kdc.store.DatabaseUrl;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,26 +49,33 @@ final class InitCommand extends FolderCommand {
     private @Nullable String url;
 
     @Mixin
+    private SharedDatabase database;
+
+    @Mixin
     private KdcPassphrase passphrase;
 
     @Override
     void run() throws IOException {
-        Kdc.checkVacant(folder);
+        new KdcFolder(folder).checkVacant();
+        Optional<DatabaseUrl> shared = database.url();
         URI publicUrl = url == null ? null : KdcUrl.parse(url);
         requireUsage(!domains.isEmpty(), "--domain needs a name");
         MasterKey master;
         try {
-            master = MasterKey.generate(curve(), periodDays, parent.options()).withDomains(domains);
+            master = MasterKey.generate(curve(), periodDays, options()).withDomains(domains);
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage());
         }
-        Kdc kdc = Kdc.create(folder, master, passphrase.source().readNew(), Clock.systemUTC());
+        Kdc.create(folder, master, passphrase.source().readNew(), shared, Clock.systemUTC());
         if (publicUrl != null) {
-            kdc.setPublicUrl(publicUrl);
+            kdc().setPublicUrl(publicUrl);
         }
-        out().println("Founded a realm for " + String.join(", ", master.realm().domains()) + " in " + folder + ".");
-        out().println("Fingerprint: " + master.realm().id());
-        out().println("Back the folder up, and keep its passphrase apart: together they open all the realm's mail.");
+        Realm realm = master.realm();
+        print(
+                "Founded a realm for " + String.join(", ", realm.domains()) + " in " + folder + ".\nFingerprint: "
+                        + realm.id()
+                        + "\nNext, run kdc backup: without the folder and its passphrase, or the shares, no key can ever be made again.",
+                object().put("realm", realm.id()).set("domains", tree(realm.domains())));
     }
 
     private Curve curve() {

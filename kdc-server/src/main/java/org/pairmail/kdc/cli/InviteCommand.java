@@ -1,20 +1,52 @@
 package org.pairmail.kdc.cli;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.pairmail.core.Address;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.Admissions;
+import org.pairmail.kdc.Faults;
+import org.pairmail.kdc.staff.StaffList;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "invite", description = "Prints an invitation for each address: the address, a space, the invitation.")
 final class InviteCommand extends FolderCommand {
-    @Parameters(arity = "1..*", paramLabel = "ADDRESS")
-    private List<String> typed;
+    @Parameters(arity = "0..*", paramLabel = "ADDRESS")
+    private List<String> typed = new ArrayList<>();
+
+    @Option(
+            names = "--csv",
+            paramLabel = "FILE",
+            description = "A staff list, as a spreadsheet saves it, or one address a line.")
+    private @Nullable Path list;
+
+    @Option(
+            names = "--column",
+            paramLabel = "NAME|N",
+            description = "The list's column of addresses, where it has several.")
+    private @Nullable String column;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The list's, if an address has letters outside ASCII and it is not Unicode.")
+    private @Nullable Charset encoding;
+
+    @Option(names = "--new-only", description = "Leaves out those who have a device or an open invitation.")
+    private boolean newOnly;
+
+    @Option(names = "--partner", description = "Invites one person outside the realm's domains.")
+    private boolean partner;
 
     @Option(
             names = "--valid-days",
@@ -25,17 +57,41 @@ final class InviteCommand extends FolderCommand {
 
     @Override
     void run() throws IOException {
-        requireUsage(validDays >= 1, "--valid-days is at least 1");
-        List<Address> addresses = new ArrayList<>();
-        for (String address : typed) {
-            addresses.add(Address.parse(address));
+        requireUsage(validDays >= 1 && validDays <= 3650, "--valid-days is from 1 to 3650");
+        requireUsage(typed.isEmpty() != (list == null), "give either addresses or --csv FILE");
+        requireUsage(!partner || typed.size() == 1, "--partner takes one address");
+        StaffList staff = list == null
+                ? new StaffList(
+                        addresses(typed).stream()
+                                .map(address -> new Admissions.Invitee(address, ""))
+                                .toList(),
+                        List.of(),
+                        new Faults())
+                : read(list);
+        staff.titles().forEach(title -> err().println("Taken for a title: " + title));
+        List<Invitation> invitations = new Admissions(kdc())
+                .invite(
+                        staff.invitees(),
+                        new Admissions.Terms(Duration.ofDays(validDays), partner, newOnly),
+                        staff.faults());
+        for (Invitation invitation : invitations) {
+            print(
+                    invitation.address() + " " + invitation.toLine(),
+                    object().put("address", invitation.address().toString()).put("invitation", invitation.toLine()));
         }
-        Kdc kdc = open();
-        for (Invitation invitation : kdc.invite(addresses, Duration.ofDays(validDays))) {
-            out().println(invitation.address() + " " + invitation.toLine());
-        }
-        out().flush();
-        err().println("Each invitation enrols one device at " + kdc.url() + " within " + validDays
+        int left = staff.invitees().size() - invitations.size();
+        err().println("Invited " + invitations.size()
+                + (left == 0 ? "" : ", and left out " + left + (newOnly ? " repeated or known" : " repeated"))
+                + ". Each invitation enrols one device at " + kdc().url() + " within " + validDays
                 + " days. Hand it over in person or by another channel than mail: whoever has it gets the key.");
+    }
+
+    private StaffList read(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new FileSystemException(file.toString(), null, "it is a folder, not a file");
+        }
+        try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
+            return StaffList.read(in, Optional.ofNullable(encoding), Optional.ofNullable(column));
+        }
     }
 }

@@ -13,7 +13,9 @@ import org.pairmail.core.Address;
 import org.pairmail.core.MemberKey;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.kdc.Gate;
 import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.KeyIssuer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,14 +42,20 @@ final class IssueCommand extends FolderCommand {
     @Override
     void run() throws IOException {
         Address address = Address.parse(typed);
-        Kdc kdc = open();
-        kdc.checkInRealm(address);
+        Kdc kdc = kdc();
         Optional<MemberKey> earlier = keyAlreadyIn(kdc, address);
         Optional<Instant> from =
                 Optional.ofNullable(since).map(day -> day.atStartOfDay().toInstant(ZoneOffset.UTC));
-        MemberKey issued = kdc.unlock(passphrase.source().read()).issue(address, from);
+        MemberKey issued = new KeyIssuer(kdc, passphrase.unlock(kdc).master(), new Gate(kdc)).issue(address, from);
         MemberKey key = earlier.map(issued::plus).orElse(issued);
         key.write(output);
+        if (json) {
+            print(
+                    "",
+                    object().put("address", address.toString())
+                            .put("file", output.toString())
+                            .set("periods", tree(key.periods())));
+        }
         err().println("Wrote the keys of " + address + " up to "
                 + key.realm().describePeriod(Collections.max(key.periods())) + " to " + output + ". Keep it secret.");
     }
@@ -61,7 +69,7 @@ final class IssueCommand extends FolderCommand {
                 "file-error",
                 output + " exists and is not this realm's key file for " + address + "; choose another name");
         try {
-            MemberKey key = MemberKey.read(output, parent.options());
+            MemberKey key = MemberKey.read(output, options());
             if (key.address().equals(address)
                     && key.realm().id().equals(kdc.realm().id())) {
                 return Optional.of(key);

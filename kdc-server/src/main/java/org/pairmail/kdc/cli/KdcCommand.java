@@ -11,8 +11,23 @@ import picocli.CommandLine.Command;
             InitCommand.class,
             ServeCommand.class,
             InviteCommand.class,
+            PeopleCommand.class,
+            DevicesCommand.class,
+            AliasCommand.class,
+            ShareCommand.class,
+            UnshareCommand.class,
+            RevokeCommand.class,
+            SuspendCommand.class,
+            ResumeCommand.class,
+            RetireCommand.class,
             IssueCommand.class,
-            RealmCommand.class
+            RealmCommand.class,
+            ConfigureCommand.class,
+            SelfServiceCommand.class,
+            AuditCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            PassphraseCommand.class
         })
 final class KdcCommand {
     private final Supplier<Options> options;

@@ -1,8 +1,12 @@
 package org.pairmail.kdc.cli;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.PassphraseSource;
+import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.Secrets;
 import picocli.CommandLine.Option;
 
 final class KdcPassphrase {
@@ -14,5 +18,14 @@ final class KdcPassphrase {
 
     PassphraseSource source() {
         return new PassphraseSource("key server passphrase", file, "--passphrase-file", "PAIRMAIL_KDC_PASSPHRASE");
+    }
+
+    Secrets unlock(Kdc kdc) throws IOException {
+        char[] typed = source().read();
+        try {
+            return kdc.unlock(typed);
+        } finally {
+            Arrays.fill(typed, '\0');
+        }
     }
 }

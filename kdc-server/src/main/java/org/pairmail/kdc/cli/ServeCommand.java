@@ -2,13 +2,20 @@ package org.pairmail.kdc.cli;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.Arrays;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.KdcUrl;
 import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.KdcServer;
-import org.pairmail.kdc.KeyIssuer;
+import org.pairmail.kdc.Secrets;
+import org.pairmail.kdc.http.KdcServer;
+import org.pairmail.kdc.http.OwnCertificate;
+import org.pairmail.kdc.http.Serving;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +25,7 @@ final class ServeCommand extends FolderCommand {
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "0 takes any free port. Default: the port used last, or 8443.")
+            description = "0 takes any free port. Default: the port used last, or that of the URL, or 8443.")
     private @Nullable Integer port;
 
     @Option(
@@ -31,27 +38,63 @@ final class ServeCommand extends FolderCommand {
     @Option(names = "--url", paramLabel = "URL", description = "Where members reach the server; it is remembered.")
     private @Nullable String url;
 
+    @Option(
+            names = "--tls-cert",
+            paramLabel = "FILE",
+            description = "Your own certificate chain in PEM. It is read again when it changes.")
+    private @Nullable Path chainFile;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "Its key in PEM. Default: in the same file.")
+    private @Nullable Path keyFile;
+
+    @Option(
+            names = "--proxy-protocol",
+            description = "Believes the source that a load balancer names. Let nothing else reach the port.")
+    private boolean proxied;
+
+    @Option(
+            names = "--metrics-from",
+            paramLabel = "ADDRESS",
+            description = "Who may read /metrics, besides this machine. Repeats.")
+    private Set<InetAddress> scrapers = new HashSet<>();
+
     @Mixin
     private KdcPassphrase passphrase;
 
     @Override
     void run() throws IOException, InterruptedException {
         requireUsage(port == null || (port >= 0 && port <= 0xffff), "--port is a number from 0 to 65535");
-        Kdc kdc = open();
+        requireUsage(keyFile == null || chainFile != null, "--tls-key needs --tls-cert");
+        Kdc kdc = kdc();
         requireUsage(
                 !bind.isAnyLocalAddress() || url != null || kdc.publicUrl().isPresent(),
                 "with this --bind, give --url too, so that invitations can name the server");
-        char[] typed = passphrase.source().read();
-        KeyIssuer issuer = kdc.unlock(typed);
-        Arrays.fill(typed, '\0');
+        Optional<OwnCertificate> certificate = chainFile == null
+                ? Optional.empty()
+                : Optional.of(
+                        new OwnCertificate(chainFile, Objects.requireNonNullElse(keyFile, chainFile), Serving::print));
+        Secrets secrets = passphrase.unlock(kdc);
         if (url != null) {
             kdc.setPublicUrl(KdcUrl.parse(url));
         }
-        KdcServer server =
-                KdcServer.start(issuer, bind, port == null ? kdc.listeningUrl().getPort() : port);
-        Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-        out().println("Listening on " + server.url());
-        out().flush();
+        int named = kdc.listeningUrl().orElse(kdc.url()).getPort();
+        KdcServer server = KdcServer.start(
+                kdc,
+                secrets,
+                new Serving(
+                        new InetSocketAddress(bind, port != null ? port : named < 0 ? 443 : named),
+                        certificate,
+                        proxied,
+                        scrapers,
+                        Serving::print));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            server.close();
+            kdc.close();
+            err().println("Stopped.");
+        }));
+        print(
+                "Listening on " + server.url(),
+                object().put("listening", server.url().toString()));
         new CountDownLatch(1).await();
     }
 }

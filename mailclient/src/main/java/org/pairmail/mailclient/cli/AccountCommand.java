@@ -1,5 +1,9 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.service.Keyring;
+import org.pairmail.core.internal.support.Authorities;
+import java.security.Security;
+import org.pairmail.core.internal.support.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -12,7 +16,6 @@ import org.pairmail.core.internal.support.PassphraseSource;
 import org.pairmail.mailclient.service.Account;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.SafeText;
-import org.pairmail.mailclient.service.Server;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -53,7 +56,7 @@ final class AccountCommand extends ProfileCommand {
     @Override
     void run() throws IOException {
         try (MailService service = unlock()) {
-            Address address = service.address().orElseThrow(MailService::notEnrolled);
+            Address address = service.address().orElseThrow(Keyring::notEnrolled);
             if (changePassword
                     || Stream.of(imap, smtp, security, user, name, authority, passwordFile)
                             .anyMatch(Objects::nonNull)) {
@@ -77,7 +80,7 @@ final class AccountCommand extends ProfileCommand {
                 given(smtp, old.map(Account::smtp)),
                 smtp == null ? chosen.or(() -> old.map(a -> a.smtp().security())) : chosen);
         String authorities =
-                authority == null ? old.map(Account::authorities).orElse("") : Account.readAuthorities(authority);
+                authority == null ? old.map(Account::authorities).orElse("") : Authorities.read(authority);
         char[] password =
                 new PassphraseSource("mail password", passwordFile, "--password-file", "PAIRMAIL_MAIL_PASSWORD").read();
         return new Account(

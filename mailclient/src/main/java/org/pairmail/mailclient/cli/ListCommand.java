@@ -36,7 +36,7 @@ final class ListCommand extends ProfileCommand {
             if (page.rows().isEmpty() || page.hasOlder()) {
                 err().println(page.hasOlder() ? "There is older mail; raise --limit." : "There is no mail here.");
             }
-            service.renewKeys();
+            renew(service);
         }
     }
 

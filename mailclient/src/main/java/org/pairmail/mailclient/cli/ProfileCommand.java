@@ -1,5 +1,7 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.service.Keyring;
+import org.pairmail.mailclient.service.SafeText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.logging.Level;
@@ -31,8 +33,12 @@ abstract class ProfileCommand extends Subcommand {
         MailLog.LOGGER.setLevel(Level.OFF);
         Profile profile = Profile.ofUser(options());
         if (!profile.hasVault()) {
-            throw MailService.notEnrolled();
+            throw Keyring.notEnrolled();
         }
         return profile.unlock(passphrase().read());
+    }
+
+    final void renew(MailService service) {
+        service.keyring().renew().forEach(problem -> err().println("Warning: " + SafeText.line(String.valueOf(problem.getMessage()))));
     }
 }

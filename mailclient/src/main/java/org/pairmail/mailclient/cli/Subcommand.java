@@ -16,8 +16,7 @@ import picocli.CommandLine.Spec;
 
 /** What the client's commands share. */
 abstract class Subcommand implements Callable<Integer> {
-    @ParentCommand
-    private Pairmail root;
+    
 
     @Spec
     private CommandSpec spec;
@@ -31,7 +30,7 @@ abstract class Subcommand implements Callable<Integer> {
     }
 
     final Options options() {
-        return root.options();
+        return ((Pairmail) spec.root().userObject()).options();
     }
 
     final PrintWriter out() {

@@ -1,5 +1,7 @@
 package org.pairmail.mailclient.cli;
 
+import java.io.Console;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
@@ -54,7 +56,17 @@ final class Terminal {
         return System.console() != null;
     }
 
+    /** Empty where there is nobody to ask. */
+    @SuppressWarnings("SystemConsoleNull")
+    static Optional<String> ask(String question) {
+        Console console = System.console();
+        return console == null ? Optional.empty() : Optional.ofNullable(console.readLine("%s", question));
+    }
+
     static int report(PrintWriter err, Failure failure) {
+        for (Throwable further : failure.getSuppressed()) {
+            report(err, Failure.of(further));
+        }
         err.println("pairmail: " + failure.code() + ": " + SafeText.line(String.valueOf(failure.getMessage())));
         return FAILURE;
     }

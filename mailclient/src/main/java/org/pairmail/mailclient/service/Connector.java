@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.service;
 
+import org.pairmail.core.internal.support.Server;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import jakarta.mail.AuthenticationFailedException;
@@ -37,11 +38,7 @@ final class Connector {
 
     Connector(Account account) throws IOException {
         this.account = account;
-        try {
-            sockets = trusting(account.authorities());
-        } catch (GeneralSecurityException e) {
-            throw new Failure("bad-file", "the account's certificates cannot be used: " + Failure.rootMessage(e));
-        }
+        sockets = Tls.trusting(account.authorities());
     }
 
     Store imap() throws Failure {
@@ -130,21 +127,5 @@ final class Connector {
                         + "); check your network and the account's settings");
     }
 
-    private static SSLSocketFactory trusting(String authorities) throws GeneralSecurityException, IOException {
-        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init((KeyStore) null);
-        if (!authorities.isEmpty()) {
-            List<Certificate> all = new ArrayList<>(Account.certificatesIn(authorities.getBytes(US_ASCII)));
-            all.addAll(List.of(((X509TrustManager) trust.getTrustManagers()[0]).getAcceptedIssuers()));
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            for (int i = 0; i < all.size(); i++) {
-                store.setCertificateEntry("authority" + i, all.get(i));
-            }
-            trust.init(store);
-        }
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context.getSocketFactory();
-    }
+    
 }

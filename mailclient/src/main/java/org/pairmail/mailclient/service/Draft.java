@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.service;
 
+import org.pairmail.core.PairmailException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +17,10 @@ import org.pairmail.plugin.internal.mime.Mailbox;
 /**
  * A mail that is being written. The recipients are still as they were typed.
  *
+ * @param from empty for the account's own address
  * @param references the IDs of the mails that it answers, the direct parent last
  */
-public record Draft(
+public record Draft(String from,
         String to,
         String cc,
         String bcc,
@@ -26,7 +28,7 @@ public record Draft(
         String text,
         List<Path> attachments,
         List<String> references) {
-    public static final Draft EMPTY = new Draft("", "", "", "", "", List.of(), List.of());
+    public static final Draft EMPTY = new Draft("", "", "", "", "", "", List.of(), List.of());
 
     private static final Pattern MESSAGE_ID = Pattern.compile("<[!-;=?-~]{1,250}>");
     private static final int MAX_REFERENCES = 20;
@@ -51,7 +53,7 @@ public record Draft(
                 .map(MatchResult::group)
                 .toList();
         String quote = mail.readableText().lines().map(line -> "> " + line).collect(Collectors.joining("\n"));
-        return new Draft(
+        return new Draft("",
                 typed(to),
                 typed(cc),
                 "",
@@ -59,6 +61,10 @@ public record Draft(
                 "\n\n" + mail.people("From") + " wrote:\n" + quote + "\n",
                 List.of(),
                 ids.subList(Math.max(0, ids.size() - MAX_REFERENCES), ids.size()));
+    }
+
+    Address author(Account account) throws PairmailException {
+        return Address.parse(from.isBlank() ? account.address() : from);
     }
 
     private static String typed(List<Mailbox> mailboxes) {

@@ -1,167 +1,205 @@
 package org.pairmail.mailclient.service;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.core.MemberKey;
-import org.pairmail.core.Opener;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
 import org.pairmail.core.Outcome;
-import org.pairmail.core.PairmailException;
-import org.pairmail.core.Sealer;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.core.internal.support.KeySchedule;
-import org.pairmail.core.internal.support.Tokens;
-import org.pairmail.plugin.MailOpener;
-import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.SealedMail;
+import org.pairmail.core.Address;
+import java.util.ArrayList;
+import java.util.concurrent.ConcurrentHashMap;
 import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.core.internal.support.Failure;
+import java.io.IOException;
+import java.time.Instant;
+import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.plugin.internal.kdc.KdcClient;
-
-/** A profile's keys: it enrols, and fetches the keys of further periods as they are needed. */
-final class Keyring {
-    /** A folder of old mail must not wait for a dead key server once for each message. */
-    private static final Duration PAUSE_AFTER_OUTAGE = Duration.ofSeconds(30);
-
-    private static final Duration PAUSE_BETWEEN_RENEWALS = Duration.ofMinutes(15);
-
+import java.util.List;
+import org.pairmail.plugin.MailSealer;
+import java.util.Map;
+import org.pairmail.core.MemberKey;
+import org.pairmail.plugin.OpenedMail;
+import java.util.Optional;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Standing;
+import java.util.stream.Stream;
+import org.pairmail.core.internal.support.Tokens;
+import static java.util.Objects.requireNonNull;
+/** A profile's realms: those that it is enrolled in, and those of other organisations that it has pinned. */
+public final class Keyring {
     private final Profile profile;
     private final Vault vault;
-    private volatile @Nullable MemberKey key;
-    private volatile @Nullable Outage outage;
-    private volatile Instant nextRenewal = Instant.MIN;
+    private final Map<String, Membership> memberships = new ConcurrentHashMap<>();
+    private final Map<String, Realm> realmsByText = new ConcurrentHashMap<>();
 
-    private record Outage(Failure failure, Instant until) {}
-
-    Keyring(Profile profile, Vault vault) throws IOException {
+    Keyring(Profile profile, Vault vault) {
         this.profile = profile;
         this.vault = vault;
-        key = keyIn(vault.contents());
     }
 
-    Optional<MemberKey> key() {
-        return Optional.ofNullable(key);
-    }
-
-    MemberKey requireKey() throws Failure {
-        return key().orElseThrow(Keyring::notEnrolled);
-    }
-
-    static Failure notEnrolled() {
+    public static Failure notEnrolled() {
         return new Failure("not-enrolled", "this device has no key yet; begin with: pairmail enrol INVITATION");
     }
 
-    void enrol(Invitation invitation) throws IOException {
-        String attempt = Tokens.hash(invitation.toLine());
-        // Saved first, so that a vault that cannot be written costs no invitation, and a lost reply none either.
-        vault.update(contents -> {
-            checkSameOwner(contents, invitation);
-            return contents.withAttempt(attempt, Device.invitedBy(invitation));
-        });
-        Device device = requireNonNull(vault.contents().attempts().get(attempt));
-        MemberKey issued = new KdcClient(device, profile.options()).enrol(invitation);
-
-        vault.update(contents -> {
-            checkSameOwner(contents, invitation);
-            return keep(contents, device, issued);
-        });
-        key = keyIn(vault.contents());
+    public List<Membership> memberships() {
+        return vault.contents().enrolments().stream().map(enrolment -> membership(enrolment.id())).toList();
     }
 
-    private static void checkSameOwner(VaultContents contents, Invitation invitation) throws Failure {
-        for (VaultContents.Enrolment held : contents.enrolments()) {
-            Device device = held.device();
-            if (!device.realmId().equals(invitation.realmId())
-                    || !device.address().equals(invitation.address().toString())) {
-                throw new Failure(
-                        "already-enrolled",
-                        "this profile holds the keys of " + device.address() + " in realm " + device.realmId()
-                                + "; for another address or realm, set PAIRMAIL_HOME to a new folder");
+    private Membership membership(String id) {
+        return memberships.computeIfAbsent(id, unused -> new Membership(id, this, vault, profile));
+    }
+
+    /** The one that has the keys of this address. Of several, the newest. */
+    public Optional<Membership> holding(String address) {
+        return memberships().stream().filter(membership -> membership.holding(address).isPresent()).reduce((older, newer) -> newer);
+    }
+
+    public Membership enrol(Invitation invitation, String deviceName) throws IOException {
+        String attempt = Tokens.hash(invitation.toLine());
+        // Saved first, so that a vault that cannot be written costs no invitation, and a lost reply none either.
+        vault.update(contents -> contents.withAttempt(attempt, Device.invitedBy(invitation)));
+        Device device = requireNonNull(vault.contents().attempts().get(attempt));
+        KdcClient client = new KdcClient(device, profile.options());
+        MemberKey issued = client.enrol(invitation, deviceName);
+        Standing standing = client.standing();
+        if (issued.realm().domains().isEmpty()) {
+            throw new Failure("bad-realm", "the realm names no domain, so it could vouch for anyone; tell your administrator");
+        }
+        String realm = believed(issued.realm(), standing).toText();
+        String id = Enrolment.idOf(device);
+        vault.update(contents -> contents.withEnrolment(
+                new Enrolment(device, realm, standing, profile.clock().instant().getEpochSecond(), contents.enrolment(id).map(Enrolment::keys).orElse(Map.of()))
+                        .withKey(issued)));
+        return membership(id);
+    }
+
+    public static String usualDeviceName() {
+        return System.getProperty("os.name");
+    }
+
+    /** A realm may gain domains and partners, but none that belongs to another realm here. */
+    Realm believed(Realm known, Standing claims) throws PairmailException {
+        List<Realm> enrolled = enrolledRealms().stream().filter(other -> !other.id().equals(known.id())).toList();
+        List<Realm> others = Stream.concat(enrolled.stream(), otherRealms().stream().filter(other -> !other.id().equals(known.id()))).toList();
+        List<String> domains = known.withDomains(claims.domains()).domains().stream()
+                .filter(domain -> known.domains().contains(domain) || others.stream().noneMatch(other -> other.domains().contains(domain)))
+                .toList();
+        List<Address> partners = new ArrayList<>();
+        for (String text : claims.partners()) {
+            Address partner = Address.parse(text);
+            if (enrolled.stream().noneMatch(other -> other.domains().contains(partner.domain()))) {
+                partners.add(partner);
+            }
+        }
+        return (domains.isEmpty() ? known : known.withDomains(domains)).withPartners(partners);
+    }
+
+    /** Those of other organisations, which are written to as a guest. */
+    public List<Realm> otherRealms() throws PairmailException {
+        return realmsIn(vault.contents().realms());
+    }
+
+    /** Refuses what {@link #pin} would refuse. */
+    public void checkPinnable(Realm realm) throws IOException {
+        if (realm.domains().isEmpty()) {
+            throw new Failure("bad-realm", "the realm file names no domain; say which it is for");
+        }
+        for (Realm held : enrolledRealms()) {
+            if (held.id().equals(realm.id())) {
+                throw new Failure("realm-conflict", "you are a member of that realm already");
+            }
+        }
+        for (Realm held : allRealms()) {
+            Optional<String> shared = realm.domains().stream().filter(held.domains()::contains).findFirst();
+            if (shared.isPresent() && !held.id().equals(realm.id())) {
+                throw new Failure("realm-conflict", shared.get() + " is pinned to the realm " + held.id()
+                        + ". Leave that domain out; or, if its organisation confirms a new realm, remove the old one first");
             }
         }
     }
 
-    Sealer sealer() throws IOException {
-        long period = requireKey().realm().periodAt(profile.clock().instant());
-        if (!requireKey().periods().contains(period)) {
-            fetch(period);
+    /** For its domains alone: another organisation's word on single outsiders is not taken. */
+    public void pin(Realm realm) throws IOException {
+        checkPinnable(realm);
+        vault.update(contents -> contents.withRealms(
+                Stream.concat(without(realm.id(), contents).stream(), Stream.of(realm.withPartners(List.of()).toText())).toList()));
+    }
+
+    public void unpin(Realm realm) throws IOException {
+        vault.update(contents -> contents.withRealms(without(realm.id(), contents)));
+    }
+
+    private List<String> without(String realmId, VaultContents contents) throws PairmailException {
+        return realmsIn(contents.realms()).stream().filter(held -> !held.id().equals(realmId)).map(Realm::toText).toList();
+    }
+
+    /** Seals as {@code from} within its own realm, and as a guest for every other one here. */
+    SealedMail seal(Address from, MimeMessage message) throws IOException, MessagingException {
+        try {
+            return sealer(from).seal(message);
+        } catch (PairmailException refusal) {
+            if (refusal.outcome() != Outcome.OUTSIDE_REALM) {
+                throw refusal;
+            }
+            learn();
+            return sealer(from).seal(message);
         }
-        return Sealer.from(requireKey()).withClock(profile.clock());
+    }
+
+    private MailSealer sealer(Address from) throws IOException {
+        if (holding(from.toString()).isEmpty()) {
+            learn();
+        }
+        Membership membership = holding(from.toString()).orElseThrow(() -> memberships().isEmpty()
+                ? notEnrolled()
+                : new Failure(KdcClient.NOT_YOURS, "you have no key for " + from + "; your administrator can make it an alias of yours"));
+        return MailSealer.using(membership.sealer(from)).withOtherRealms(allRealms());
+    }
+
+    /** Asks each key server that answers for new partners and aliases. */
+    void learn() {
+        memberships().forEach(Membership::tryRefresh);
+    }
+
+    /** Fetches the keys that are due. Returns what the user should know, such as that the device was revoked. */
+    public List<Failure> renew() {
+        List<Failure> problems = new ArrayList<>();
+        for (Membership membership : memberships()) {
+            try {
+                membership.renew();
+            } catch (IOException e) {
+                problems.add(Failure.of(e));
+            }
+        }
+        return problems;
     }
 
     OpenedMail open(byte[] mail, Instant arrival) throws IOException {
-        try {
-            return opener().open(new ByteArrayInputStream(mail), arrival);
-        } catch (PairmailException refusal) {
-            fetch(refusal.missingPeriod().orElseThrow(() -> refusal));
-            return opener().open(new ByteArrayInputStream(mail), arrival);
-        }
+        return new KeySearch(memberships(), mail, arrival).open();
     }
 
-    /** Fetches the next period's key ahead of time. */
-    void renew() throws Failure {
-        long period =
-                KeySchedule.latestPeriod(requireKey().realm(), profile.clock().instant());
-        Instant now = profile.clock().instant();
-        if (requireKey().periods().contains(period) || now.isBefore(nextRenewal)) {
-            return;
-        }
-        try {
-            fetch(period);
-        } catch (IOException reportedOnceTheKeyIsNeeded) {
-            nextRenewal = now.plus(PAUSE_BETWEEN_RENEWALS);
-        }
+    List<Realm> allRealms() throws PairmailException {
+        return Stream.concat(enrolledRealms().stream(), otherRealms().stream()).toList();
     }
 
-    private MailOpener opener() throws Failure {
-        return MailOpener.using(Opener.with(requireKey())).withSizeLimit(Profile.mailSizeLimit());
+    private List<Realm> enrolledRealms() throws PairmailException {
+        return realmsIn(vault.contents().enrolments().stream().map(Enrolment::realm).toList());
     }
 
-    private synchronized void fetch(long period) throws IOException {
-        Instant now = profile.clock().instant();
-        Outage last = outage;
-        if (last != null && now.isBefore(last.until)) {
-            throw last.failure;
+    private List<Realm> realmsIn(List<String> texts) throws PairmailException {
+        List<Realm> realms = new ArrayList<>();
+        for (String text : texts) {
+            realms.add(realmIn(text));
         }
-        MemberKey fetched;
-        try {
-            fetched = new KdcClient(deviceIn(vault.contents()), profile.options()).fetch(period);
-        } catch (Failure failure) {
-            Failure explained = new Failure(
-                    Outcome.MISSING_PERIOD_KEY.code(),
-                    "the key for " + requireKey().realm().describePeriod(period) + " is needed, but "
-                            + failure.getMessage());
-            if (!failure.code().equals(explained.code())) {
-                outage = new Outage(explained, profile.clock().instant().plus(PAUSE_AFTER_OUTAGE));
-            }
-            throw explained;
+        return realms;
+    }
+
+    Realm realmIn(String text) throws PairmailException {
+        Realm realm = realmsByText.get(text);
+        if (realm == null) {
+            realm = Realm.parse(text, profile.options());
+            realmsByText.put(text, realm);
         }
-        vault.update(contents -> keep(contents, deviceIn(contents), requireKey().plus(fetched)));
-        key = requireKey().plus(fetched);
-    }
-
-    /** The domains are those of {@code fresh}. Only an enrolment may change them, and never a fetch. */
-    private VaultContents keep(VaultContents contents, Device device, MemberKey fresh) throws IOException {
-        if (fresh.realm().domains().isEmpty()) {
-            throw new Failure(
-                    "bad-realm", "the realm names no domain, so it could vouch for anyone; tell your administrator");
-        }
-        MemberKey held = keyIn(contents);
-        MemberKey joined = held == null ? fresh : fresh.plus(held);
-        return contents.withEnrolment(new VaultContents.Enrolment(device, joined.exportSecret()));
-    }
-
-    private static Device deviceIn(VaultContents contents) {
-        return contents.enrolments().get(0).device();
-    }
-
-    private @Nullable MemberKey keyIn(VaultContents contents) throws PairmailException {
-        return contents.enrolments().isEmpty()
-                ? null
-                : MemberKey.parse(contents.enrolments().get(0).keyFile(), profile.options());
+        return realm;
     }
 }

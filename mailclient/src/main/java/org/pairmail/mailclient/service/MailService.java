@@ -1,5 +1,8 @@
 package org.pairmail.mailclient.service;
 
+import org.pairmail.plugin.internal.mime.Mailbox;
+import org.pairmail.core.PairmailException;
+import java.io.UncheckedIOException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
@@ -26,28 +29,28 @@ public final class MailService implements AutoCloseable {
 
     private record Online(ImapStore imap, Reading reading, Sending sending, Account account) {}
 
-    MailService(Profile profile, Vault vault) throws IOException {
+    MailService(Profile profile, Vault vault) {
         this.profile = profile;
         this.vault = vault;
         keyring = new Keyring(profile, vault);
     }
 
-    public static Failure notEnrolled() {
-        return Keyring.notEnrolled();
-    }
-
-    public void enrol(Invitation invitation) throws IOException {
-        keyring.enrol(invitation);
+    public Keyring keyring() {
+        return keyring;
     }
 
     /** Empty before enrolment. */
     public Optional<Address> address() {
-        return keyring.key().map(MemberKey::address);
+        return keyring.memberships().stream().findFirst().flatMap(first -> new Mailbox("", first.address()).canonical());
     }
 
     /** Empty before enrolment. */
     public Optional<Realm> realm() {
-        return keyring.key().map(MemberKey::realm);
+        try {
+            return keyring.allRealms().stream().findFirst();
+        } catch (PairmailException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public Optional<Account> account() {
@@ -84,21 +87,20 @@ public final class MailService implements AutoCloseable {
         try {
             MimeMessage message =
                     DraftMessage.of(draft, connection.account, profile.clock().instant());
-            sealed = MailSealer.using(keyring.sealer()).seal(message);
+            sealed = keyring.seal(draft.author(connection.account), message);
         } catch (MessagingException e) {
             throw Failure.of(e);
         }
         return connection.sending.send(sealed);
     }
 
-    /** Fetches the next period's key once it is due. A key server that is down is tried again next time. */
-    public void renewKeys() throws IOException {
-        keyring.renew();
-    }
+    
 
     private synchronized Online online() throws IOException {
         if (online == null) {
-            keyring.requireKey();
+            if (address().isEmpty()) {
+                throw Keyring.notEnrolled();
+            }
             Account account = account()
                     .orElseThrow(() -> new Failure(
                             "no-account",

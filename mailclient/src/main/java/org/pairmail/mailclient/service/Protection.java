@@ -1,5 +1,7 @@
 package org.pairmail.mailclient.service;
 
+import org.pairmail.core.Address;
+import org.pairmail.core.Receipt;
 import org.pairmail.plugin.OpenedMail;
 
 /** What a reader may believe of a mail. {@code detail} is a phrase in lower case, or empty. */
@@ -22,7 +24,11 @@ public record Protection(Level level, String detail) {
         return new Protection(
                 level,
                 opened.doubt()
-                        .orElseGet(() ->
-                                "it was sealed by " + opened.receipt().sender().orElseThrow()));
+                        .orElseGet(() -> vouchedFor(opened.receipt())));
+    }
+
+    private static String vouchedFor(Receipt receipt) {
+        Address sender = receipt.sender().orElseThrow();
+        return "it was sealed by " + sender + (receipt.realm().partners().contains(sender) ? ", a partner whom your organisation has invited" : "");
     }
 }

@@ -1,5 +1,7 @@
 package org.pairmail.mailclient.ui;
 
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Server;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
 
@@ -23,7 +25,6 @@ import javafx.scene.layout.VBox;
 import org.pairmail.core.Address;
 import org.pairmail.mailclient.service.Account;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Server;
 
 /** The mail account's settings, at first run and later. */
 final class AccountPage {
@@ -105,7 +106,7 @@ final class AccountPage {
             link.setVisited(false);
             List<Path> files = dialogs.open(link.getScene().getWindow());
             if (!files.isEmpty()) {
-                page.run(() -> Account.readAuthorities(files.get(0)), authorities::set);
+                page.run(() -> Authorities.read(files.get(0)), authorities::set);
             }
         });
         return link;

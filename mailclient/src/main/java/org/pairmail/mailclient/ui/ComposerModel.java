@@ -81,7 +81,7 @@ final class ComposerModel {
     }
 
     private Draft draft() {
-        return new Draft(
+        return new Draft(start.from(),
                 to.get(), cc.get(), bcc.get(), subject.get(), text.get(), List.copyOf(attachments), start.references());
     }
 }

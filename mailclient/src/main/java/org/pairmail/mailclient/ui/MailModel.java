@@ -122,11 +122,8 @@ final class MailModel {
             rows.setAll(page.rows());
         }
         Background.run(
-                () -> {
-                    service.renewKeys();
-                    return service;
-                },
-                renewed -> {},
+                service.keyring()::renew,
+                problems -> problems.forEach(failure -> problem.set(Words.sentence(String.valueOf(failure.getMessage())))),
                 problem::set);
     }
 

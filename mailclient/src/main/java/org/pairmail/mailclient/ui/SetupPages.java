@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.ui;
 
+import org.pairmail.mailclient.service.Keyring;
 import static org.pairmail.mailclient.ui.Controls.named;
 
 import java.io.IOException;
@@ -78,7 +79,7 @@ final class SetupPages {
     }
 
     private static MailService enrolled(MailService service, Invitation invitation) throws IOException {
-        service.enrol(invitation);
+        service.keyring().enrol(invitation, Keyring.usualDeviceName());
         return service;
     }
 

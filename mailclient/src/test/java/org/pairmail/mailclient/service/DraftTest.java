@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.service;
 
+import org.pairmail.core.internal.support.Server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -54,7 +55,7 @@ class DraftTest {
         Mailbox bob = new Mailbox(text, "bob@x.test");
 
         ShownMail mail =
-                written(new Draft(bob.toString(), "", "", longText, longText + "\n.\n--\n", List.of(file), List.of()));
+                written(new Draft("", bob.toString(), "", "", longText, longText + "\n.\n--\n", List.of(file), List.of()));
 
         assertThat(mail.subject()).isEqualTo(longText);
         assertThat(mail.readableText()).isEqualTo(longText + "\n.\n--\n");
@@ -66,7 +67,7 @@ class DraftTest {
 
     @Test
     void aSubjectCannotAddAHeader() throws Exception {
-        ShownMail mail = written(new Draft("bob@x.test", "", "", "Hi\r\nBcc: eve@x.test", "", List.of(), List.of()));
+        ShownMail mail = written(new Draft("", "bob@x.test", "", "", "Hi\r\nBcc: eve@x.test", "", List.of(), List.of()));
 
         assertThat(mail.subject()).isEqualTo("Hi Bcc: eve@x.test");
         assertThat(mail.people("Bcc")).isEmpty();

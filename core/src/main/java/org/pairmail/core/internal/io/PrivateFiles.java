@@ -54,6 +54,11 @@ public final class PrivateFiles {
         replace(file, out -> out.write(bytes), true);
     }
 
+    /** The same, for what is too large to hold. */
+    public static void writeDurably(Path file, Content content) throws IOException {
+        replace(file, content, true);
+    }
+
     /** Replaces the file if {@code content} ends well; if not, what was there stays. */
     public static void write(Path file, Content content) throws IOException {
         replace(file, content, false);

@@ -6,6 +6,9 @@ import org.pairmail.core.Realm;
 
 /** When keys may be handed out ahead of their period. */
 public final class KeySchedule {
+    /** For so long after its period, a key still verifies its sender. */
+    public static final Duration GRACE = Duration.ofDays(7);
+
     private static final Duration LEAD = Duration.ofDays(7);
 
     private KeySchedule() {}

@@ -1,126 +1,121 @@
 package org.pairmail.plugin.internal.kdc;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.security.cert.CertificateException;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import javax.net.ssl.HttpsURLConnection;
-import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
 import org.pairmail.core.MemberKey;
 import org.pairmail.core.Options;
-import org.pairmail.core.Outcome;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Standing;
 
-/** Fetches keys, and accepts none that is not the pinned realm's key for the device's own address. */
+/**
+ * A device's requests, which go to its own pinned key server and nowhere else. It accepts no key but the pinned realm's
+ * for the address and period that it asked for.
+ */
 public final class KdcClient {
-    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
-    private static final int READ_TIMEOUT_MILLIS = 30_000;
-    private static final int MAX_REPLY_BYTES = 16 << 20;
+    public static final String NO_SUCH_PERIOD = "no-such-period";
+    public static final String NOT_YOURS = "not-yours";
+
+    private static final String NOT_SERVED =
+            "the key server no longer serves this device; ask your administrator for a new invitation";
 
     private final Device device;
     private final Options options;
+    private final Https https;
 
     public KdcClient(Device device, Options options) {
         this.device = device;
         this.options = options;
+        https = new Https(
+                new KdcSockets(device.tlsPin()::equals), Map.of("Authorization", "Bearer " + device.credential()));
     }
 
     /** Uses the invitation up, and returns the current keys. */
-    public MemberKey enrol(Invitation invitation) throws IOException {
-        return request(
-                "/v1/enrol",
-                invitation.secret(),
-                "the key server refused the invitation: it is wrong, used or expired; ask for a new one");
+    public MemberKey enrol(Invitation invitation, String deviceName) throws IOException {
+        Https.Reply reply = https.send(
+                "POST",
+                device.kdc().resolve("/v1/enrol"),
+                Map.of("invitation", invitation.secret(), "name", deviceName));
+        return keyIn(
+                accepted(
+                        reply,
+                        "the key server refused the invitation: it is wrong, used or expired; ask for a new one"),
+                invitation.address());
     }
 
-    public MemberKey fetch(long period) throws IOException {
-        MemberKey key = request(
-                "/v1/keys/" + period, null, "the key server no longer serves this device; ask your administrator");
+    public MemberKey fetch(Address address, long period) throws IOException {
+        MemberKey key = keyIn(request("GET", "/v1/keys/" + period, Map.of("address", address.toString())), address);
         if (!key.periods().equals(Set.of(period))) {
             throw untrusted("it sent a key of another period");
         }
         return key;
     }
 
-    private MemberKey request(String path, @Nullable String body, String whenRefused) throws IOException {
-        Reply reply = exchange(path, body);
-        switch (reply.status) {
-            case 200 -> {
-                MemberKey key = MemberKey.parse(reply.text, options);
-                if (!key.realm().id().equals(device.realmId())
-                        || !key.address().toString().equals(device.address())) {
-                    throw untrusted("it sent a key of another realm or address");
-                }
-                return key;
-            }
-            case 403 -> throw new Failure("refused", whenRefused);
-            case 409 ->
-                throw new Failure(
-                        Outcome.MISSING_PERIOD_KEY.code(),
-                        "the key server has no key for that time; the clock of this computer or of the sender's may"
-                                + " be wrong");
+    public Standing standing() throws IOException {
+        return Standing.parse(request("GET", "/v1/me", Map.of()));
+    }
+
+    /** It names the key server as this device knows it. */
+    public Invitation inviteDevice() throws IOException {
+        String secret =
+                Invitation.parse(request("POST", "/v1/invitations", Map.of())).secret();
+        return new Invitation(device.kdc(), device.realmId(), device.tlsPin(), Address.parse(device.address()), secret);
+    }
+
+    /** Returns the key server's word on how long the device's keys stay useful. */
+    public String revokeDevice(String id) throws IOException {
+        if (!id.matches("[0-9a-f]{1,64}")) {
+            throw new Failure(NOT_YOURS, "that is not the id of one of your devices");
+        }
+        return request("DELETE", "/v1/devices/" + id, Map.of()).strip();
+    }
+
+    private String request(String method, String path, Map<String, String> fields) throws IOException {
+        return accepted(https.send(method, device.kdc().resolve(path), fields), NOT_SERVED);
+    }
+
+    /** The server's own words are never shown, since a stranger may be answering. */
+    static String accepted(Https.Reply reply, String whenRefused) throws Failure {
+        if (reply.status() == 200) {
+            return reply.text();
+        }
+        String outcome = reply.outcome();
+        throw switch (outcome) {
+            case "refused" -> new Failure(outcome, whenRefused);
+            case "suspended" ->
+                new Failure(outcome, "your address is suspended at the key server; ask your administrator");
+            case NOT_YOURS ->
+                new Failure(outcome, "the key server does not count that among yours; ask your administrator");
+            case NO_SUCH_PERIOD -> new Failure(outcome, "the key server has no key for that time");
+            case "too-many-devices" ->
+                new Failure(outcome, "you have as many devices as the key server allows; revoke one first");
+            case "no-self-service" ->
+                new Failure(outcome, "this key server enrols by invitation only; ask your administrator for one");
+            case "rate-limited", "busy" ->
+                new Failure(
+                        outcome,
+                        "the key server has too many requests; try again in " + reply.retryAfter() + " seconds");
             default ->
-                throw new Failure(
+                new Failure(
                         "kdc-error",
-                        "the key server answered with status " + reply.status + "; tell your administrator");
-        }
+                        "the server answered with status " + reply.status()
+                                + "; check its URL, or tell your administrator");
+        };
     }
 
-    private static final class Reply {
-        final int status;
-        final String text;
-
-        Reply(HttpsURLConnection connection) throws IOException {
-            status = connection.getResponseCode();
-            text = status == 200 ? new String(connection.getInputStream().readNBytes(MAX_REPLY_BYTES), UTF_8) : "";
+    private MemberKey keyIn(String text, Address address) throws IOException {
+        MemberKey key = MemberKey.parse(text, options);
+        if (!key.realm().id().equals(device.realmId()) || !key.address().equals(address)) {
+            throw untrusted("it sent a key of another realm or address");
         }
-    }
-
-    private Reply exchange(String path, @Nullable String body) throws IOException {
-        HttpsURLConnection connection =
-                (HttpsURLConnection) device.kdc().resolve(path).toURL().openConnection();
-        AtomicBoolean wrongHost = new AtomicBoolean();
-        connection.setSSLSocketFactory(PinnedTrust.socketsFor(device.tlsPin()));
-        // The JDK asks this only after its own check of the name has failed. The JVM's default might say yes.
-        connection.setHostnameVerifier((host, session) -> {
-            wrongHost.set(true);
-            return false;
-        });
-        connection.setInstanceFollowRedirects(false);
-        connection.setUseCaches(false);
-        connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
-        connection.setReadTimeout(READ_TIMEOUT_MILLIS);
-        connection.setRequestProperty("Authorization", "Bearer " + device.credential());
-        try {
-            if (body != null) {
-                connection.setRequestProperty("Content-Type", "text/plain");
-                connection.setDoOutput(true);
-                connection.getOutputStream().write(body.getBytes(US_ASCII));
-            }
-            return new Reply(connection);
-        } catch (IOException e) {
-            if (wrongHost.get()) {
-                throw untrusted("its certificate is for another host name");
-            }
-            if (Failure.hasCause(e, CertificateException.class)) {
-                throw untrusted(Failure.rootMessage(e));
-            }
-            throw new Failure(
-                    "kdc-unreachable",
-                    "the key server " + device.kdc() + " did not answer (" + Failure.rootMessage(e)
-                            + "); try again later");
-        } finally {
-            connection.disconnect();
-        }
+        return key;
     }
 
     private Failure untrusted(String reason) {
         return new Failure(
-                "untrusted-server",
+                Https.UNTRUSTED,
                 device.kdc() + " is not the key server that invited you: " + reason + "; tell your administrator");
     }
 }

@@ -2,11 +2,17 @@ package org.pairmail.plugin.internal.mime;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Finds envelopes by their first bytes, whatever a server did to their type, name or nesting. */
 public final class Envelopes {
@@ -20,6 +26,33 @@ public final class Envelopes {
         byte[] start = in.readNBytes(MAGIC.length);
         in.reset();
         return Arrays.equals(start, MAGIC);
+    }
+
+    /** What an envelope says in the clear about the key that it needs. */
+    public record Label(String realmId, long period) {}
+
+    /** The distinct ones of a mail, or that of a bare envelope. */
+    public static Set<Label> labelsIn(byte[] mail) throws IOException {
+        Set<Label> labels = new LinkedHashSet<>();
+        if (beginsAsEnvelope(new ByteArrayInputStream(mail))) {
+            labelOf(new ByteArrayInputStream(mail)).ifPresent(labels::add);
+        } else {
+            for (MimeNode part : in(MimeNode.parse(mail))) {
+                labelOf(part.content()).ifPresent(labels::add);
+            }
+        }
+        return labels;
+    }
+
+    private static Optional<Label> labelOf(InputStream envelope) throws IOException {
+        int realm = MAGIC.length + 1;
+        int period = realm + 32;
+        byte[] start = envelope.readNBytes(period + Integer.BYTES);
+        return start.length < period + Integer.BYTES
+                ? Optional.empty()
+                : Optional.of(new Label(
+                        HexFormat.of().formatHex(start, realm, period),
+                        Integer.toUnsignedLong(ByteBuffer.wrap(start).getInt(period))));
     }
 
     /** In the order in which they stand. */

@@ -1,0 +1,103 @@
+package org.pairmail.benchmarks;
+
+import org.pairmail.core.Address;
+import org.pairmail.kdc.store.AddressRow;
+import org.openjdk.jmh.annotations.Benchmark;
+import java.util.concurrent.Callable;
+import java.util.Collections;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import javax.net.ssl.HttpsURLConnection;
+import java.io.IOException;
+import java.io.InputStream;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.plugin.internal.kdc.KdcSockets;
+import org.pairmail.core.MasterKey;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Param;
+import javax.net.ssl.SSLSocketFactory;
+import org.openjdk.jmh.annotations.Scope;
+import org.pairmail.kdc.store.Settings;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import java.util.concurrent.ThreadLocalRandom;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.store.Transaction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+/**
+ * The time for each key while all cores are kept busy. Each request is a random member's, with its credential, rate
+ * limits, audit entry and commit. The clients run on the same cores, and do not check the keys by pairing.
+ */
+@State(Scope.Benchmark)
+public class KeyRateBenchmark {
+    private static final int KEYS = 100;
+
+    /** bare, or over HTTPS with connections that are kept or new. */
+    @Param("kept")
+    public String way;
+
+    @Param("1000")
+    public int members;
+
+    private final ExecutorService clients = Executors.newFixedThreadPool(3 * Runtime.getRuntime().availableProcessors());
+    private MasterKey master;
+    private @Nullable LocalKdc local;
+    private String pin = "";
+    private SSLSocketFactory keeping;
+
+    @Setup
+    public void start() throws IOException {
+        master = Fixtures.realm("a1536");
+        keeping = new KdcSockets(shown -> shown.equals(pin));
+        if (!way.equals("bare")) {
+            local = new LocalKdc(master);
+            local.kdc.database.change(this::populate);
+        }
+    }
+
+    private void populate(Transaction transaction) throws IOException {
+        pin = transaction.settings.require(Settings.Name.TLS_PIN);
+        for (int i = 0; i < members; i++) {
+            String address = Fixtures.person(i);
+            transaction.addresses.put(new AddressRow(address, AddressRow.Kind.MEMBER, false, 0, AddressRow.NO_PERIOD));
+            transaction.devices.add(Tokens.hash(address), address, new Invitations.Row(address, Invitations.BY_ADMIN, transaction.now), "");
+            transaction.audit.addAdministrative("enrol", address, "");
+        }
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(KEYS)
+    public void issue() throws InterruptedException, ExecutionException {
+        for (Future<String> key : clients.invokeAll(Collections.<Callable<String>>nCopies(KEYS, this::oneKey))) {
+            if (!key.get().contains("\nkey 0 ")) {
+                throw new IllegalStateException("no key came");
+            }
+        }
+    }
+
+    private String oneKey() throws IOException {
+        String address = Fixtures.person(ThreadLocalRandom.current().nextInt(members));
+        if (local == null) {
+            return master.issue(Address.parse(address), 0).exportSecret();
+        }
+        HttpsURLConnection connection = (HttpsURLConnection) local.server.url().resolve("/v1/keys/0").toURL().openConnection();
+        connection.setSSLSocketFactory(way.equals("kept") ? keeping : new KdcSockets(pin::equals));
+        connection.setRequestProperty("Authorization", "Bearer " + Tokens.hash(address));
+        connection.setRequestProperty("Connection", way.equals("kept") ? "keep-alive" : "close");
+        try (InputStream reply = connection.getInputStream()) {
+            return new String(reply.readAllBytes(), UTF_8);
+        }
+    }
+
+    @TearDown
+    public void stop() throws IOException {
+        clients.shutdown();
+        if (local != null) {
+            local.close();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package org.pairmail.benchmarks;
+
+import java.time.Clock;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.http.KdcServer;
+import org.pairmail.kdc.store.Limit;
+import org.pairmail.core.MasterKey;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.kdc.http.Serving;
+import org.pairmail.core.internal.support.Tokens;
+/** A key server on loopback, with SQLite in a temporary folder, and rate limits that are checked but never reached. */
+final class LocalKdc implements AutoCloseable {
+    final Kdc kdc;
+    final KdcServer server;
+    private final Path folder = Files.createTempDirectory("pairmail-bench-");
+
+    LocalKdc(MasterKey master) throws IOException {
+        char[] passphrase = Tokens.random(16).toCharArray();
+        Kdc.create(folder, master, passphrase, Optional.empty(), Clock.systemUTC());
+        kdc = Kdc.open(folder, Fixtures.WEAK, Clock.systemUTC());
+        for (Limit limit : Limit.values()) {
+            kdc.setLimit(limit, Limit.MAX);
+        }
+        server = KdcServer.start(kdc, kdc.unlock(passphrase), Serving.onLoopback(0));
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        kdc.close();
+        PrivateFiles.deleteFolder(folder);
+    }
+}

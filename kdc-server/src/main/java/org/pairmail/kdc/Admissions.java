@@ -1,0 +1,122 @@
+package org.pairmail.kdc;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Transaction;
+
+/** An administrator's acts that give access. Each is done whole or not at all. */
+public final class Admissions {
+    private final Kdc kdc;
+
+    /**
+     * Someone to invite.
+     *
+     * @param place where the address stood, such as "line 7", or empty
+     */
+    public record Invitee(Address address, String place) {}
+
+    /**
+     * How to invite.
+     *
+     * @param partners whether addresses outside the realm's domains are meant
+     */
+    public record Terms(Duration validity, boolean partners, boolean newOnly) {}
+
+    public Admissions(Kdc kdc) {
+        this.kdc = kdc;
+    }
+
+    public Invitation invite(Address address, Duration validity) throws IOException {
+        return invite(List.of(new Invitee(address, "")), new Terms(validity, false, false), new Faults())
+                .get(0);
+    }
+
+    /** One invitation for each distinct address. There is none at all if {@code faults} has, or gets, an entry. */
+    public List<Invitation> invite(List<Invitee> invitees, Terms terms, Faults faults) throws IOException {
+        return kdc.database.write(transaction -> {
+            Set<String> waiting = terms.newOnly
+                    ? transaction.invitations.open().stream()
+                            .map(Invitations.Row::address)
+                            .collect(Collectors.toSet())
+                    : Set.of();
+            Set<Address> seen = new HashSet<>();
+            List<Invitation> invitations = new ArrayList<>();
+
+            for (Invitee invitee : invitees) {
+                String address = invitee.address.toString();
+                boolean known = terms.newOnly
+                        && (waiting.contains(address)
+                                || !transaction.devices.activeOf(address).isEmpty());
+                try {
+                    if (seen.add(invitee.address) && !known) {
+                        invitations.add(invite(transaction, invitee.address, terms));
+                    }
+                } catch (IOException e) {
+                    faults.add(invitee.place, Failure.of(e));
+                }
+            }
+            faults.throwIfAny();
+            return invitations;
+        });
+    }
+
+    private Invitation invite(Transaction transaction, Address address, Terms terms) throws IOException {
+        boolean partner = !kdc.realm.speaksFor(address)
+                && (terms.partners
+                        || transaction
+                                .addresses
+                                .find(address.toString())
+                                .filter(AddressRow::isPerson)
+                                .isPresent());
+        AddressRow row =
+                new Claims(kdc, transaction).claim(address, partner ? AddressRow.Kind.PARTNER : AddressRow.Kind.MEMBER);
+        if (row.suspended()) {
+            throw new Failure("suspended", address + " is suspended; first run: pairmail kdc resume");
+        }
+        return kdc.newInvitation(
+                transaction,
+                Actor.administrator(),
+                new Invitations.Row(row.address(), Invitations.BY_ADMIN, transaction.now.plus(terms.validity)));
+    }
+
+    public void alias(Address alias, Address person) throws IOException {
+        kdc.database.change(transaction -> {
+            List<String> holders = transaction.addresses.holdersOf(alias.toString());
+            grant(transaction, alias, AddressRow.Kind.ALIAS, List.of(person));
+            if (!holders.isEmpty() && !holders.contains(person.toString())) {
+                throw new Failure(
+                        "address-taken",
+                        alias + " is an alias of " + holders.get(0) + "; to pass it on, retire it first");
+            }
+        });
+    }
+
+    /** Whoever joins can read the mailbox's old mail too. */
+    public void share(Address mailbox, List<Address> people) throws IOException {
+        kdc.database.change(transaction -> grant(transaction, mailbox, AddressRow.Kind.SHARED, people));
+    }
+
+    private void grant(Transaction transaction, Address address, AddressRow.Kind kind, List<Address> people)
+            throws IOException {
+        Claims claims = new Claims(kdc, transaction);
+        claims.claim(address, kind);
+        for (Address person : people) {
+            if (transaction.addresses.addHolder(
+                    address.toString(), claims.person(person).address())) {
+                transaction.audit.addAdministrative(
+                        kind == AddressRow.Kind.ALIAS ? "alias" : "share", address.toString(), "for " + person);
+            }
+        }
+    }
+}

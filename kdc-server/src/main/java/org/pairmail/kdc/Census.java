@@ -1,0 +1,50 @@
+package org.pairmail.kdc;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.DeviceRow;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Transaction;
+
+/** Who is known to the key server, and how far each has come. */
+public final class Census {
+    private Census() {}
+
+    /**
+     * One address.
+     *
+     * @param state enrolled, invited, no-device, suspended, retired, or for an alias or a shared mailbox, held
+     * @param holders of an alias or a shared mailbox
+     */
+    public record Entry(String address, String kind, String state, int devices, List<String> holders) {}
+
+    public static List<Entry> of(Transaction transaction) {
+        Map<String, Long> devices = transaction.devices.all().stream()
+                .filter(device -> !device.revoked())
+                .collect(Collectors.groupingBy(DeviceRow::address, Collectors.counting()));
+        Set<String> invited = transaction.invitations.open().stream()
+                .map(Invitations.Row::address)
+                .collect(Collectors.toSet());
+        return transaction.addresses.all().stream()
+                .map(row -> new Entry(
+                        row.address(),
+                        row.kind().label(),
+                        stateOf(row, devices.containsKey(row.address()), invited.contains(row.address())),
+                        devices.getOrDefault(row.address(), 0L).intValue(),
+                        row.isPerson() ? List.of() : transaction.addresses.holdersOf(row.address())))
+                .toList();
+    }
+
+    private static String stateOf(AddressRow row, boolean enrolled, boolean invited) {
+        if (!row.isPerson()) {
+            return row.kind() == AddressRow.Kind.RETIRED ? "retired" : "held";
+        }
+        if (row.suspended()) {
+            return "suspended";
+        }
+        return enrolled ? "enrolled" : invited ? "invited" : "no-device";
+    }
+}

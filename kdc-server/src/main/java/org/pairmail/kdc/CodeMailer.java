@@ -1,0 +1,128 @@
+package org.pairmail.kdc;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Properties;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.MailedCode;
+import org.pairmail.core.internal.support.Server;
+
+/**
+ * The SMTP server through which codes go. These names are stored.
+ *
+ * @param plain without TLS, which only a server on loopback may be
+ * @param user empty for no login
+ * @param authorities certificates in PEM that are trusted instead of the system's; may be empty
+ */
+public record CodeMailer(Server server, boolean plain, String from, String user, String password, String authorities) {
+    private static final String TIMEOUT_MILLIS = "20000";
+
+    private static final String LETTER = """
+            Someone has asked to set up Pairmail for this address. If that was you,
+            enter this code where you asked for it, within one hour:
+
+                %s
+
+            Give it to nobody: it opens your encrypted mail. If you did not ask for
+            it, do nothing with it, and tell your administrator.
+            """;
+
+    /** Logs in, and sends nothing. */
+    public void check() throws IOException {
+        try {
+            connect(session(false)).close();
+        } catch (MessagingException e) {
+            throw trouble(e);
+        }
+    }
+
+    /** To the canonical address, whatever was typed. */
+    void send(Invitation invitation) throws IOException {
+        String address = invitation.address().toString();
+        boolean utf8 = !US_ASCII.newEncoder().canEncode(address + from);
+        Session session = session(utf8);
+        try (SMTPTransport smtp = connect(session)) {
+            // Jakarta Mail would go on regardless, and the code might reach another mailbox.
+            if (utf8 && !smtp.supportsExtension("SMTPUTF8")) {
+                throw new Failure("send-refused", server + " does not take addresses with letters outside ASCII");
+            }
+            InternetAddress recipient = new InternetAddress();
+            recipient.setAddress(address);
+            MimeMessage mail = new MimeMessage(session);
+            mail.setHeader("From", from);
+            mail.setHeader("To", address);
+            mail.setHeader("Auto-Submitted", "auto-generated");
+            mail.setSubject("Your Pairmail code");
+            mail.setText(LETTER.formatted(MailedCode.of(invitation)), "US-ASCII");
+            smtp.sendMessage(mail, new InternetAddress[] {recipient});
+        } catch (MessagingException e) {
+            throw trouble(e);
+        }
+    }
+
+    private SMTPTransport connect(Session session) throws MessagingException {
+        SMTPTransport smtp = (SMTPTransport) session.getTransport("smtp");
+        smtp.connect(server.host(), server.port(), user.isEmpty() ? null : user, user.isEmpty() ? null : password);
+        return smtp;
+    }
+
+    private Session session(boolean utf8) throws IOException {
+        if (plain && !InetAddress.getByName(server.host()).isLoopbackAddress()) {
+            throw new Failure("bad-server", server + " is not on this machine, so codes cannot go to it without TLS");
+        }
+        boolean startTls = !plain && server.security() == Server.Security.STARTTLS;
+        Properties properties = new Properties();
+        properties.setProperty("mail.from", from);
+        properties.setProperty("mail.mime.allowutf8", Boolean.toString(utf8));
+        properties.setProperty("mail.smtp.from", from);
+        properties.setProperty("mail.smtp.localhost", "[127.0.0.1]");
+        properties.setProperty("mail.smtp.ssl.enable", Boolean.toString(!plain && !startTls));
+        properties.setProperty("mail.smtp.starttls.enable", Boolean.toString(startTls));
+        properties.setProperty("mail.smtp.starttls.required", Boolean.toString(startTls));
+        properties.setProperty("mail.smtp.ssl.checkserveridentity", "true");
+        properties.setProperty("mail.smtp.socketFactory.fallback", "false");
+        for (String timeout : List.of("connectiontimeout", "timeout", "writetimeout")) {
+            properties.setProperty("mail.smtp." + timeout, TIMEOUT_MILLIS);
+        }
+        if (!authorities.isEmpty()) {
+            properties.put("mail.smtp.ssl.socketFactory", sockets());
+        }
+        return Session.getInstance(properties);
+    }
+
+    private SSLSocketFactory sockets() throws IOException {
+        try {
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init(Authorities.store(authorities, List.of()));
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+            return context.getSocketFactory();
+        } catch (GeneralSecurityException e) {
+            throw trouble(e);
+        }
+    }
+
+    private Failure trouble(Exception thrown) {
+        return new Failure(
+                "mail-server-error", "codes cannot be sent through " + server + ": " + Failure.rootMessage(thrown));
+    }
+
+    @Override
+    public String toString() {
+        return "CodeMailer[" + server + ", hidden]";
+    }
+}

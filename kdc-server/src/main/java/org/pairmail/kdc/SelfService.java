@@ -1,0 +1,152 @@
+package org.pairmail.kdc;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Subaddresses;
+import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Limit;
+import org.pairmail.kdc.store.Settings;
+import org.pairmail.kdc.store.Transaction;
+
+/**
+ * Enrolment of a first device by a mailed code. Whether an address may have one is decided after the reply, so that
+ * neither the reply nor its timing tells.
+ */
+public final class SelfService implements AutoCloseable {
+    public static final String WARNING =
+            "With self-service on, whoever can read an address's mail can enrol as that address, until its"
+                    + " first device is enrolled, and then read all its encrypted mail. That includes your mail provider.";
+
+    private static final Duration VALIDITY = Duration.ofHours(1);
+    private static final int MAX_WAITING = 500;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Kdc kdc;
+    private final Secrets secrets;
+    private final Gate gate;
+    private final Consumer<Failure> problems;
+    private final ThreadPoolExecutor mailer =
+            new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING));
+
+    public SelfService(Kdc kdc, Secrets secrets, Gate gate, Consumer<Failure> problems) {
+        this.kdc = kdc;
+        this.secrets = secrets;
+        this.gate = gate;
+        this.problems = problems;
+    }
+
+    /** The settings are sealed, so that the database shows no password and cannot send the codes elsewhere. */
+    public static void turnOn(Kdc kdc, Secrets secrets, CodeMailer settings) throws IOException {
+        settings.check();
+        ByteArrayOutputStream sealed = new ByteArrayOutputStream();
+        secrets.seal(new ByteArrayInputStream(JSON.writeValueAsBytes(settings)), sealed);
+        kdc.database.change(transaction -> {
+            transaction.settings.set(
+                    Settings.Name.SELF_SERVICE, Base64.getEncoder().encodeToString(sealed.toByteArray()));
+            transaction.audit.addAdministrative("self-service", "", "on, through " + settings.server());
+        });
+    }
+
+    public static void turnOff(Kdc kdc) throws IOException {
+        kdc.database.change(transaction -> {
+            transaction.settings.remove(Settings.Name.SELF_SERVICE);
+            transaction.invitations.removeFrom(Invitations.BY_MAIL);
+            transaction.audit.addAdministrative("self-service", "", "off");
+        });
+    }
+
+    public static boolean isOn(Transaction transaction) {
+        return transaction.settings.get(Settings.Name.SELF_SERVICE).isPresent();
+    }
+
+    /** Only an address of the realm's own domains that nobody has ever had a key for. */
+    static boolean isOpenTo(Kdc kdc, Transaction transaction, Address address) {
+        String text = address.toString();
+        Optional<AddressRow> row = transaction.addresses.governing(text);
+        boolean unclaimed = row.isEmpty()
+                // A tag would reach the mailbox of the address that it is a tag of.
+                ? Subaddresses.withBases(text).size() == 1
+                : row.get().address().equals(text)
+                        && row.get().kind() == AddressRow.Kind.MEMBER
+                        && !row.get().suspended()
+                        && row.get().lastPeriod() == AddressRow.NO_PERIOD;
+        return isOn(transaction)
+                && kdc.realm.speaksFor(address)
+                && unclaimed
+                && transaction.devices.of(text).isEmpty();
+    }
+
+    public void requestCode(String source, Address address) throws IOException {
+        gate.pass(source, visit -> {
+            if (!isOn(visit.transaction)) {
+                throw new Refusal(Refusal.Kind.NO_SELF_SERVICE, "this key server enrols by invitation only");
+            }
+            visit.charge(Limit.STRANGER, source);
+            visit.charge(Limit.CODE, address.toString());
+            visit.log("ask-code", address.toString(), "");
+            return address;
+        });
+        try {
+            mailer.execute(() -> answer(Actor.stranger(source), address));
+        } catch (RejectedExecutionException full) {
+            throw Refusal.busy();
+        }
+    }
+
+    private record Letter(String sealedSettings, Invitation invitation) {}
+
+    private void answer(Actor asker, Address address) {
+        try {
+            Optional<Letter> letter = kdc.database.write(transaction -> {
+                if (!isOpenTo(kdc, transaction, address)) {
+                    transaction.audit.add(asker, "refuse", address.toString(), "not open to self-service");
+                    return Optional.empty();
+                }
+                return Optional.of(new Letter(
+                        transaction.settings.require(Settings.Name.SELF_SERVICE),
+                        kdc.newInvitation(
+                                transaction,
+                                asker,
+                                new Invitations.Row(
+                                        address.toString(), Invitations.BY_MAIL, transaction.now.plus(VALIDITY)))));
+            });
+            if (letter.isPresent()) {
+                ByteArrayOutputStream settings = new ByteArrayOutputStream();
+                secrets.open(
+                        new ByteArrayInputStream(Base64.getDecoder().decode(letter.get().sealedSettings)), settings);
+                JSON.readValue(settings.toByteArray(), CodeMailer.class).send(letter.get().invitation);
+            }
+        } catch (JacksonException mightQuoteThePassword) {
+            problems.accept(new Failure("damaged", "the self-service settings cannot be read; set them again"));
+        } catch (IOException | RuntimeException e) {
+            problems.accept(Failure.of(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        mailer.shutdown();
+        try {
+            mailer.awaitTermination(10, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        mailer.shutdownNow();
+    }
+}

@@ -1,0 +1,106 @@
+package org.pairmail.kdc;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.pairmail.core.Address;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Standing;
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.DeviceRow;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Transaction;
+
+/** What a device may learn and do about its own person, keys apart. */
+public final class Standings {
+    private static final Duration INVITATION_VALIDITY = Duration.ofDays(1);
+    private static final int MAX_DEVICES = 20;
+
+    private final Kdc kdc;
+    private final Gate gate;
+
+    public Standings(Kdc kdc, Gate gate) {
+        this.kdc = kdc;
+        this.gate = gate;
+    }
+
+    /** Members learn of every partner, and a partner of no other. */
+    static Realm realmFor(Transaction transaction, Realm realm, Address reader) throws PairmailException {
+        List<Address> partners = new ArrayList<>();
+        for (AddressRow partner : transaction.addresses.partners()) {
+            if (realm.speaksFor(reader) || partner.address().equals(reader.toString())) {
+                partners.add(Address.parse(partner.address()));
+            }
+        }
+        return realm.withPartners(partners);
+    }
+
+    public Standing of(String source, String credential) throws IOException {
+        return gate.pass(source, visit -> {
+            Transaction transaction = visit.transaction;
+            DeviceRow device = visit.authenticate(credential);
+            transaction.devices.noteSeen(device, AddressRow.NO_PERIOD);
+            Realm realm = realmFor(transaction, kdc.realm, Address.parse(device.address()));
+            return new Standing(
+                    transaction.now.getEpochSecond(),
+                    device.id(),
+                    List.copyOf(realm.domains()),
+                    realm.partners().stream().map(Address::toString).toList(),
+                    Stream.concat(
+                                    transaction.addresses.find(device.address()).stream(),
+                                    transaction.addresses.heldBy(device.address()).stream())
+                            .map(row -> new Standing.Holding(
+                                    row.address(), row.kind().label(), row.firstPeriod()))
+                            .toList(),
+                    transaction.devices.activeOf(device.address()).stream()
+                            .map(row -> new Standing.Peer(
+                                    row.id(),
+                                    row.enrolled().getEpochSecond(),
+                                    row.seen().getEpochSecond(),
+                                    row.name()))
+                            .toList());
+        });
+    }
+
+    /** It takes the place of the one that this device made before. */
+    public Invitation inviteDevice(String source, String credential) throws IOException {
+        return gate.pass(source, visit -> {
+            Transaction transaction = visit.transaction;
+            DeviceRow device = visit.authenticate(credential);
+            if (transaction.devices.activeOf(device.address()).size() >= MAX_DEVICES) {
+                throw new Refusal(
+                        Refusal.Kind.TOO_MANY_DEVICES,
+                        "you have the limit of " + MAX_DEVICES + " devices",
+                        device.address(),
+                        "too many devices");
+            }
+            transaction.invitations.removeFrom(device.id());
+            return kdc.newInvitation(
+                    transaction,
+                    visit.actor(),
+                    new Invitations.Row(device.address(), device.id(), transaction.now.plus(INVITATION_VALIDITY)));
+        });
+    }
+
+    public Lapse revokeDevice(String source, String credential, String id) throws IOException {
+        return gate.pass(source, visit -> {
+            DeviceRow caller = visit.authenticate(credential);
+            DeviceRow device = visit.transaction
+                    .devices
+                    .withId(id)
+                    .filter(found -> found.address().equals(caller.address()))
+                    .orElseThrow(() -> new Refusal(
+                            Refusal.Kind.NOT_YOURS,
+                            "that device is not one of yours",
+                            caller.address(),
+                            "not their device"));
+            visit.transaction.devices.revoke(device);
+            visit.log("revoke", device.address(), "device " + device.id());
+            return Lapse.after(kdc.realm, device.lastPeriod());
+        });
+    }
+}

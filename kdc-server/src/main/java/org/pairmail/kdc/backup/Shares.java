@@ -1,0 +1,103 @@
+package org.pairmail.kdc.backup;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.bouncycastle.crypto.threshold.ShamirSecretSplitter;
+import org.bouncycastle.crypto.threshold.ShamirSplitSecret;
+import org.bouncycastle.crypto.threshold.ShamirSplitSecretShare;
+import org.pairmail.core.Options;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.io.SecretHex;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.Secrets;
+
+/** Shamir's scheme, byte by byte in the field of AES, as Bouncy Castle has it. */
+final class Shares {
+    private static final ShamirSecretSplitter.Algorithm FIELD = ShamirSecretSplitter.Algorithm.AES;
+
+    private Shares() {}
+
+    static List<Share> split(Secrets secrets, long firstPeriod, int threshold, int count) throws IOException {
+        byte[] secret = secrets.export();
+        Share.Common set = new Share.Common(
+                Tokens.random(8),
+                threshold,
+                firstPeriod,
+                Tokens.sha256(secret),
+                secrets.master().realm().toText());
+        List<Share> shares = new ArrayList<>();
+        for (ShamirSplitSecretShare part : ShamirSecretSplitter.getInstance(FIELD, secret.length, new SecureRandom())
+                .resplit(secret, threshold, count)
+                .getSecretShares()) {
+            shares.add(new Share(set, shares.size() + 1, SecretHex.encode(part.getEncoded())));
+        }
+        return shares;
+    }
+
+    /** Distinct shares of one backup, and enough of them. A damaged one is passed over if the others suffice. */
+    static List<Share> read(List<Path> files, Consumer<String> warnings) throws IOException {
+        Map<Integer, Share> byIndex = new TreeMap<>();
+        List<String> damage = new ArrayList<>();
+        Share.Common set = null;
+        Path first = null;
+        for (Path file : files) {
+            try {
+                Share share = Share.read(file);
+                if (set == null) {
+                    set = share.set();
+                    first = file;
+                } else if (!set.equals(share.set())) {
+                    throw new Failure(
+                            "mixed-shares",
+                            file + " and " + first
+                                    + " are not of the same backup; shares of two backups do not combine");
+                }
+                byIndex.put(share.index(), share);
+            } catch (Failure failure) {
+                if (!failure.code().equals("damaged")) {
+                    throw failure;
+                }
+                damage.add(String.valueOf(failure.getMessage()));
+            }
+        }
+        if (set == null || byIndex.size() < set.threshold()) {
+            String need = set == null
+                    ? "give the share files of one backup"
+                    : "the backup needs " + set.threshold() + " different shares, and has " + byIndex.size();
+            throw damage.isEmpty()
+                    ? new Failure("too-few-shares", need)
+                    : new Failure("damaged", String.join("; ", damage) + "; " + need);
+        }
+        damage.forEach(warnings);
+        return List.copyOf(byIndex.values());
+    }
+
+    static Secrets join(List<Share> shares, Options options) throws IOException {
+        Share.Common set = shares.get(0).set();
+        Failure altered = new Failure(
+                "damaged", "these shares do not give the realm's secrets, so one of them was altered; try other ones");
+        if (shares.stream()
+                .anyMatch(share -> share.index() < 1
+                        || share.value().length() != shares.get(0).value().length())) {
+            throw altered;
+        }
+        byte[] secret = ShamirSplitSecret.getInstance(
+                        FIELD,
+                        shares.stream()
+                                .map(share -> new ShamirSplitSecretShare(
+                                        SecretHex.decode(share.value()).orElseThrow(), share.index()))
+                                .toArray(ShamirSplitSecretShare[]::new))
+                .getSecret();
+        if (!Tokens.sha256(secret).equals(set.secretsHash())) {
+            throw altered;
+        }
+        return Secrets.parse(secret, Realm.parse(set.realm(), options));
+    }
+}

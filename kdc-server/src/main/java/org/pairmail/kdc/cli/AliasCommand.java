@@ -1,0 +1,26 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import org.pairmail.core.Address;
+import org.pairmail.kdc.Admissions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "alias", description = "Gives a person a further address. To take it away, retire it.")
+final class AliasCommand extends FolderCommand {
+    @Parameters(index = "0", paramLabel = "ALIAS")
+    private String alias;
+
+    @Parameters(index = "1", paramLabel = "PERSON")
+    private String person;
+
+    @Override
+    void run() throws IOException {
+        Address address = Address.parse(alias);
+        Address holder = Address.parse(person);
+        new Admissions(kdc()).alias(address, holder);
+        print(
+                address + " is an alias of " + holder + ".",
+                object().put("address", address.toString()).put("holder", holder.toString()));
+    }
+}

@@ -1,0 +1,65 @@
+package org.pairmail.kdc.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.KdcUrl;
+import org.pairmail.kdc.SelfService;
+import org.pairmail.kdc.store.Limit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "configure", description = "Changes the URL or a rate limit for all servers, and shows the settings.")
+final class ConfigureCommand extends FolderCommand {
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "Where members reach the server. A new host name needs a restart.")
+    private @Nullable String url;
+
+    @Option(
+            names = "--limit",
+            paramLabel = "NAME=N",
+            description = "Requests a minute for source, stranger or address; codes an hour for code. Repeats.")
+    private Map<Limit, Integer> limits = new LinkedHashMap<>();
+
+    @Override
+    void run() throws IOException {
+        requireUsage(
+                limits.values().stream().allMatch(count -> count >= 1 && count <= Limit.MAX),
+                "a limit is from 1 to " + Limit.MAX);
+        if (url != null) {
+            kdc().setPublicUrl(KdcUrl.parse(url));
+        }
+        for (Map.Entry<Limit, Integer> limit : limits.entrySet()) {
+            kdc().setLimit(limit.getKey(), limit.getValue());
+        }
+        Realm realm = kdc().realm();
+        ObjectNode fields = object().put("realm", realm.id())
+                .put("periodDays", realm.periodDays())
+                .put("url", kdc().url().toString());
+        fields.set("domains", tree(realm.domains()));
+        kdc().database.read(transaction -> {
+            Stream.of(Limit.values())
+                    .forEach(limit -> fields.put(limit.label() + "Limit", limit.in(transaction.settings)));
+            return fields.put("selfService", SelfService.isOn(transaction));
+        });
+        print(
+                fields.properties().stream()
+                        .map(field -> String.format(
+                                Locale.ROOT,
+                                "%-14s %s",
+                                field.getKey(),
+                                field.getValue().isArray()
+                                        ? String.join(", ", realm.domains())
+                                        : field.getValue().asText()))
+                        .collect(Collectors.joining("\n")),
+                fields);
+    }
+}

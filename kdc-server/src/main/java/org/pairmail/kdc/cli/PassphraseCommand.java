@@ -1,0 +1,36 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.PassphraseSource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "passphrase", description = "Changes this folder's passphrase.")
+final class PassphraseCommand extends FolderCommand {
+    @Mixin
+    private KdcPassphrase passphrase;
+
+    @Option(
+            names = "--new-passphrase-file",
+            paramLabel = "FILE",
+            description = "Holds the new one. Default: PAIRMAIL_KDC_NEW_PASSPHRASE, or a prompt.")
+    private @Nullable Path newFile;
+
+    @Override
+    void run() throws IOException {
+        kdc().changePassphrase(
+                        passphrase.unlock(kdc()),
+                        new PassphraseSource(
+                                        "new passphrase",
+                                        newFile,
+                                        "--new-passphrase-file",
+                                        "PAIRMAIL_KDC_NEW_PASSPHRASE")
+                                .readNew());
+        print(
+                "Changed. Copies of the folder still open with the old passphrase, and shares need none.",
+                object().put("changed", true));
+    }
+}

@@ -1,0 +1,68 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.kdc.KdcFolder;
+import org.pairmail.kdc.Lapse;
+import org.pairmail.kdc.backup.Backup;
+import org.pairmail.kdc.backup.Restore;
+import org.pairmail.kdc.store.DatabaseUrl;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "restore", description = "Brings a realm up in an empty folder, from shares and a saved database.")
+final class RestoreCommand extends FolderCommand {
+    @Parameters(arity = "1..*", paramLabel = "SHARE", description = "The share files.")
+    private List<Path> shares;
+
+    @Option(
+            names = "--from",
+            paramLabel = "FILE",
+            description = "The backup's " + Backup.DATABASE_FILE + ", or the folder that holds it.")
+    private @Nullable Path from;
+
+    @Option(names = "--without-database", description = "Everyone enrols again, and what was retired is forgotten.")
+    private boolean withoutDatabase;
+
+    @Mixin
+    private SharedDatabase database;
+
+    @Mixin
+    private KdcPassphrase passphrase;
+
+    @Override
+    void run() throws IOException {
+        requireUsage(
+                (from == null) == withoutDatabase,
+                "give --from with the backup's " + Backup.DATABASE_FILE + ", or if that is lost, --without-database");
+        new KdcFolder(folder).checkVacant();
+        Optional<DatabaseUrl> shared = database.url();
+        Restore restore = new Restore(
+                shares,
+                Optional.ofNullable(from)
+                        .map(path -> Files.isDirectory(path) ? path.resolve(Backup.DATABASE_FILE) : path),
+                options(),
+                damage -> err().println("Warning: " + damage));
+        Optional<Instant> saved = restore.into(folder, passphrase.source().readNew(), shared, Clock.systemUTC());
+        if (withoutDatabase && restore.realm().kdc().isPresent()) {
+            kdc().setPublicUrl(restore.realm().kdc().get());
+        }
+        print(
+                "Restored the realm " + restore.realm().id() + " in " + folder + ".",
+                object().put("realm", restore.realm().id())
+                        .put("savedAt", saved.map(FolderCommand::timeOf).orElse(null)));
+        err().println(saved.map(
+                        time -> "The database is that of " + Lapse.words(time)
+                                + ". Before you serve, repeat each revoke, suspend, unshare and"
+                                + " retire since then. Unused invitations are void, and devices that enrolled later must enrol again.")
+                .orElse("Before you invite anyone, retire each address that has changed hands, with --never-invited."));
+    }
+}

@@ -1,0 +1,38 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.time.Instant;
+import org.pairmail.core.Address;
+import org.pairmail.kdc.Lapse;
+import org.pairmail.kdc.Withdrawals;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "retire",
+        description =
+                "Takes an address from its holders for good, with a person's devices and aliases. A later holder gets none of their keys.")
+final class RetireCommand extends FolderCommand {
+    @Parameters(paramLabel = "ADDRESS")
+    private String typed;
+
+    @Option(
+            names = "--never-invited",
+            description = "For an address that may have got encrypted mail, though its holder never enrolled.")
+    private boolean unknown;
+
+    @Override
+    void run() throws IOException {
+        for (Withdrawals.Retirement retired : new Withdrawals(kdc()).retire(Address.parse(typed), unknown)) {
+            print(
+                    "Retired " + retired.address() + ". " + retired.lapse().describe()
+                            + (retired.freeFrom().equals(Instant.MAX)
+                                    ? " It can never have a new holder."
+                                    : " It can have a new holder from " + Lapse.words(retired.freeFrom()) + "."),
+                    fieldsOf(retired.lapse())
+                            .put("address", retired.address())
+                            .put("freeFrom", timeOf(retired.freeFrom())));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package org.pairmail.kdc.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.PassphraseSource;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.kdc.CodeMailer;
+import org.pairmail.kdc.SelfService;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "self-service",
+        description = "Lets people enrol their first device with a code that is mailed to them.")
+final class SelfServiceCommand extends FolderCommand {
+    enum Switch {
+        ON,
+        OFF
+    }
+
+    @Parameters(paramLabel = "on|off")
+    private Switch position;
+
+    @Option(names = "--smtp", paramLabel = "HOST[:PORT]", description = "The server that sends the codes.")
+    private @Nullable String smtp;
+
+    @Option(names = "--from", paramLabel = "ADDRESS", description = "Their sender.")
+    private @Nullable String from;
+
+    @Option(
+            names = "--security",
+            paramLabel = "tls|starttls",
+            description = "Default: starttls on ports 25 and 587, else tls.")
+    private Server.@Nullable Security security;
+
+    @Option(names = "--no-tls", description = "For an SMTP server on this machine only.")
+    private boolean plain;
+
+    @Option(names = "--user", paramLabel = "NAME", description = "The login name. Default: no login.")
+    private String user = "";
+
+    @Option(
+            names = "--password-file",
+            paramLabel = "FILE",
+            description = "Holds the login's password. Default: PAIRMAIL_MAIL_PASSWORD, or a prompt.")
+    private @Nullable Path passwordFile;
+
+    @Option(names = "--ca", paramLabel = "FILE", description = "A CA certificate to trust instead of the system's.")
+    private @Nullable Path authority;
+
+    @Mixin
+    private KdcPassphrase passphrase;
+
+    @Override
+    void run() throws IOException {
+        if (position == Switch.OFF) {
+            SelfService.turnOff(kdc());
+            print("Self-service is off, and the codes that were sent are void.", object().put("selfService", false));
+            return;
+        }
+        requireUsage(smtp != null && from != null, "on needs --smtp and --from");
+        CodeMailer mailer = new CodeMailer(
+                Server.smtp(requireNonNull(smtp), Optional.ofNullable(security)),
+                plain,
+                Address.parse(requireNonNull(from)).toString(),
+                user,
+                user.isEmpty()
+                        ? ""
+                        : new String(new PassphraseSource(
+                                        "mail password", passwordFile, "--password-file", "PAIRMAIL_MAIL_PASSWORD")
+                                .read()),
+                authority == null ? "" : Authorities.read(authority));
+        SelfService.turnOn(kdc(), passphrase.unlock(kdc()), mailer);
+        err().println("Warning: " + SelfService.WARNING);
+        print(
+                "Self-service is on. People begin with: pairmail enrol --kdc " + kdc().url() + " --address ADDRESS",
+                object().put("selfService", true).put("warning", SelfService.WARNING));
+    }
+}

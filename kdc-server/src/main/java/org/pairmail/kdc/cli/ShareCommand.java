@@ -1,0 +1,27 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.core.Address;
+import org.pairmail.kdc.Admissions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "share", description = "Lets people read and write as a shared mailbox, its old mail included.")
+final class ShareCommand extends FolderCommand {
+    @Parameters(index = "0", paramLabel = "MAILBOX")
+    private String mailbox;
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "PERSON")
+    private List<String> people;
+
+    @Override
+    void run() throws IOException {
+        Address address = Address.parse(mailbox);
+        new Admissions(kdc()).share(address, addresses(people));
+        List<String> holders = kdc().database.read(transaction -> transaction.addresses.holdersOf(address.toString()));
+        print(
+                address + " is shared by " + String.join(", ", holders) + ".",
+                object().put("address", address.toString()).set("holders", tree(holders)));
+    }
+}

@@ -1,0 +1,27 @@
+package org.pairmail.kdc.cli;
+
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.core.Address;
+import org.pairmail.kdc.Lapse;
+import org.pairmail.kdc.Withdrawals;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "unshare", description = "Takes a shared mailbox away from people.")
+final class UnshareCommand extends FolderCommand {
+    @Parameters(index = "0", paramLabel = "MAILBOX")
+    private String mailbox;
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "PERSON")
+    private List<String> people;
+
+    @Override
+    void run() throws IOException {
+        Address address = Address.parse(mailbox);
+        Lapse lapse = new Withdrawals(kdc()).unshare(address, addresses(people));
+        print(
+                "They no longer share " + address + ". " + lapse.describe(),
+                fieldsOf(lapse).put("address", address.toString()));
+    }
+}

@@ -1,0 +1,61 @@
+package org.pairmail.kdc.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import org.pairmail.core.MemberKey;
+
+/** One server's figures for Prometheus. None of them depends on whether an address exists. */
+final class Metrics {
+    private final PrometheusRegistry registry = new PrometheusRegistry();
+
+    private final Counter requests = Counter.builder()
+            .name("pairmail_kdc_requests")
+            .help("Requests by route and status.")
+            .labelNames("route", "status")
+            .withoutExemplars()
+            .register(registry);
+
+    private final Counter keys = Counter.builder()
+            .name("pairmail_kdc_keys_issued")
+            .help("Keys that this server has computed.")
+            .withoutExemplars()
+            .register(registry);
+
+    private final Histogram seconds = Histogram.builder()
+            .name("pairmail_kdc_request_seconds")
+            .help("The time from request to reply, with the wait in the queue.")
+            .classicOnly()
+            .withoutExemplars()
+            .register(registry);
+
+    Metrics(WorkQueue queue) {
+        GaugeWithCallback.builder()
+                .name("pairmail_kdc_queue_length")
+                .help("Requests that are working or waiting.")
+                .callback(gauge -> gauge.call(queue.size()))
+                .register(registry);
+    }
+
+    void countRequest(String route, int status, long nanos) {
+        requests.labelValues(route, Integer.toString(status)).inc();
+        seconds.observe(nanos / 1e9);
+    }
+
+    String countKeys(MemberKey key) {
+        keys.inc(key.periods().size());
+        return key.exportSecret();
+    }
+
+    String text() throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        PrometheusTextFormatWriter.create().write(out, registry.scrape());
+        return out.toString(UTF_8);
+    }
+}

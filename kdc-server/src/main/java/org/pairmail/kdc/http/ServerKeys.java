@@ -1,0 +1,103 @@
+package org.pairmail.kdc.http;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.Principal;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509ExtendedKeyManager;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.KdcProtocol;
+
+/**
+ * Picks the certificate for each handshake. Devices ask by ALPN for the lasting key that they have pinned, so no
+ * renewal can lock one out and no authority can pose as the server. Everyone else gets the administrator's certificate.
+ */
+final class ServerKeys extends X509ExtendedKeyManager {
+    private static final List<String> PROTOCOLS = List.of(KdcProtocol.PINNED, "http/1.1");
+
+    private final OwnCertificate.Identity pinned;
+    private final Optional<OwnCertificate> own;
+
+    /** The JDK asks for the alias, the key and the chain in turn, and a renewal must not come between them. */
+    private static final ThreadLocal<OwnCertificate.Identity> CHOSEN = new ThreadLocal<>();
+
+    ServerKeys(KeyPair lasting, List<String> hosts, Optional<OwnCertificate> own) throws IOException {
+        pinned = new OwnCertificate.Identity(lasting.getPrivate(), List.of(SelfSigned.certificate(lasting, hosts)));
+        this.own = own;
+    }
+
+    /** TLS 1.3 and nothing else. */
+    SslContextFactory.Server forJetty() {
+        SslContextFactory.Server tls = new SslContextFactory.Server() {
+            @Override
+            public void customize(SSLEngine engine) {
+                super.customize(engine);
+                engine.setHandshakeApplicationProtocolSelector((handshake, offered) ->
+                        PROTOCOLS.stream().filter(offered::contains).findFirst().orElse(""));
+            }
+        };
+        try {
+            SSLContext context = SSLContext.getInstance("TLSv1.3");
+            context.init(new KeyManager[] {this}, new TrustManager[0], null);
+            tls.setSslContext(context);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("this JDK has no TLS 1.3", e);
+        }
+        tls.setIncludeProtocols("TLSv1.3");
+        tls.setSslSessionCacheSize(1000);
+        return tls;
+    }
+
+    @Override
+    public @Nullable String chooseEngineServerAlias(String keyType, Principal @Nullable [] issuers, SSLEngine engine) {
+        OwnCertificate.Identity identity = KdcProtocol.PINNED.equals(engine.getHandshakeApplicationProtocol())
+                ? pinned
+                : own.map(OwnCertificate::current).orElse(pinned);
+        CHOSEN.set(identity);
+        return identity.key().getAlgorithm().equals(keyType) ? "chosen" : null;
+    }
+
+    @Override
+    public PrivateKey getPrivateKey(String alias) {
+        return requireNonNull(CHOSEN.get()).key();
+    }
+
+    @Override
+    public X509Certificate[] getCertificateChain(String alias) {
+        return requireNonNull(CHOSEN.get()).chain().toArray(X509Certificate[]::new);
+    }
+
+    // Jetty makes no sockets, and the server is never a client.
+
+    @Override
+    public @Nullable String chooseServerAlias(String keyType, Principal[] issuers, Socket socket) {
+        return null;
+    }
+
+    @Override
+    public @Nullable String chooseClientAlias(String[] keyTypes, Principal[] issuers, Socket socket) {
+        return null;
+    }
+
+    @Override
+    public String[] getServerAliases(String keyType, Principal[] issuers) {
+        return new String[0];
+    }
+
+    @Override
+    public String[] getClientAliases(String keyType, Principal[] issuers) {
+        return new String[0];
+    }
+}

@@ -1,0 +1,5 @@
+/** The key server's HTTPS interface. */
+@NullMarked
+package org.pairmail.kdc.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package org.pairmail.kdc.staff;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.pairmail.core.Address;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.io.SavedText;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.kdc.Admissions;
+import org.pairmail.kdc.Faults;
+
+/**
+ * The people of a staff list. Each row is invited, refused by its line, or reported as a title.
+ *
+ * @param titles the rows that stand above the people, other than a heading
+ */
+public record StaffList(List<Admissions.Invitee> invitees, List<String> titles, Faults faults) {
+    private static final int MAX_BYTES = 32 << 20;
+
+    /** {@code column} is a heading, or a number from 1. */
+    public static StaffList read(InputStream in, Optional<Charset> encoding, Optional<String> column)
+            throws IOException {
+        List<Sheet.Row> rows = Sheet.rowsOf(textOf(in, encoding));
+        Optional<Integer> numbered =
+                column.filter(text -> text.matches("[1-9][0-9]{0,3}")).map(text -> Integer.parseInt(text) - 1);
+        Optional<Heading> heading = numbered.isPresent() ? Optional.empty() : Heading.find(rows, column);
+        Optional<Integer> fixed = numbered.or(() -> heading.map(Heading::column));
+        StaffList list = new StaffList(new ArrayList<>(), new ArrayList<>(), new Faults());
+        int start = heading.isPresent() ? heading.get().row() + 1 : firstPerson(rows);
+        for (Sheet.Row title : rows.subList(0, heading.isPresent() ? start - 1 : start)) {
+            list.titles.add("line " + title.line() + " (" + shortened(title.text()) + ")");
+        }
+        for (Sheet.Row row : rows.subList(start, rows.size())) {
+            // Two exports put together repeat their heading.
+            if (start == 0 || !row.cells().equals(rows.get(start - 1).cells())) {
+                list.add(row, fixed, rows.size() - start == 1);
+            }
+        }
+        if (start == rows.size()) {
+            throw new Failure("bad-file", "the list holds no address");
+        }
+        return list;
+    }
+
+    private static String textOf(InputStream in, Optional<Charset> encoding) throws IOException {
+        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new PairmailException(Outcome.TOO_LARGE, "a staff list has a limit of 32 MiB");
+        }
+        // Names in a legacy encoding do no harm. An address in one is refused, since a guess might be someone else's.
+        String text = encoding.isPresent() ? new String(bytes, encoding.get()) : SavedText.decode(bytes);
+        if (text.indexOf('\0') >= 0) {
+            throw new Failure(
+                    "bad-file",
+                    "the list is not text; in the spreadsheet, save it as CSV. For UTF-16 with no byte-order mark, give --encoding UTF-16LE");
+        }
+        return text.replace("\uFEFF", "")
+                .replace("\u001a", "")
+                .replaceAll("\r\r?\n?", "\n")
+                .replaceFirst("(?i)^\"?sep=.\"?(?=\n)", "");
+    }
+
+    /** A first row that is a mistyped address must not pass for a title. */
+    private static int firstPerson(List<Sheet.Row> rows) {
+        int row = 0;
+        while (row < rows.size()
+                && rows.get(row).cells().stream()
+                        .noneMatch(cell -> cell.matches("[^\\s]*[@＠].*|.*<.*[@＠].*|\\S*\\p{L}\\.\\p{L}{2,}"))
+                && !rows.get(row).hasGoodAddress()) {
+            row++;
+        }
+        return row;
+    }
+
+    private void add(Sheet.Row row, Optional<Integer> fixed, boolean onlyRow) {
+        String place = "line " + row.line();
+        List<Integer> columns = fixed.map(List::of).orElse(row.addressColumns());
+        boolean typedList = onlyRow
+                && columns.size()
+                        == row.cells().stream().filter(cell -> !cell.isEmpty()).count();
+        boolean halfAnAddress = fixed.isEmpty()
+                && row.cells().stream()
+                                .filter(cell -> cell.matches("[!-~]+@[!-~]*"))
+                                .count()
+                        > columns.size();
+        if (columns.size() > 1 && !typedList) {
+            faults.add(
+                    place,
+                    new Failure(
+                            "bad-file",
+                            "it has several addresses; put one on each line, or name the column with --column"));
+        } else if (columns.isEmpty() || row.cell(columns.get(0)).isEmpty() || halfAnAddress) {
+            faults.add(
+                    place,
+                    new Failure(
+                            Outcome.BAD_ADDRESS.code(),
+                            "\"" + shortened(row.text()) + "\" has no whole address; correct the row or remove it"));
+        } else {
+            columns.forEach(column -> add(row.cell(column), place));
+        }
+    }
+
+    private void add(String cell, String place) {
+        try {
+            invitees.add(new Admissions.Invitee(Address.parse(cell), place));
+        } catch (PairmailException e) {
+            String hint =
+                    cell.indexOf('\uFFFD') < 0 ? "" : ", or name the list's encoding, as in --encoding windows-1252";
+            faults.add(place, new Failure(e.outcome().code(), e.getMessage() + hint));
+        }
+    }
+
+    private static String shortened(String text) {
+        return (text.length() > 60 ? text.substring(0, 60) + "…" : text).replaceAll("\\p{C}", "?");
+    }
+}

@@ -1,0 +1,16 @@
+package org.pairmail.kdc.store;
+
+/** Who did something, and from which network address, which is empty for a command. */
+public record Actor(String name, String source) {
+    public static Actor administrator() {
+        return new Actor("admin:" + System.getenv().getOrDefault("SUDO_USER", System.getProperty("user.name")), "");
+    }
+
+    public static Actor stranger(String source) {
+        return new Actor("stranger", source);
+    }
+
+    public static Actor of(DeviceRow device, String source) {
+        return new Actor("device:" + device.id(), source);
+    }
+}

@@ -1,0 +1,19 @@
+package org.pairmail.kdc.store;
+
+import java.time.Instant;
+
+/**
+ * An enrolled device.
+ *
+ * @param inviter as in {@link Invitations.Row}
+ * @param lastPeriod the latest for which it got a key
+ */
+public record DeviceRow(
+        String id,
+        String address,
+        String name,
+        String inviter,
+        Instant enrolled,
+        Instant seen,
+        boolean revoked,
+        long lastPeriod) {}

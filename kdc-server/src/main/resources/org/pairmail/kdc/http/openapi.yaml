@@ -1,0 +1,155 @@
+openapi: 3.0.3
+info:
+  title: Pairmail key server
+  version: "1"
+  license:
+    name: Apache-2.0
+  description: |
+    TLS 1.3 only. A device offers the ALPN protocol `pairmail/1`, is shown the key that its invitation pins, and then
+    speaks HTTP/1.1. Every reply is UTF-8 text.
+    Version 1 may gain routes, fields and lines; readers skip lines that they do not know.
+paths:
+  /v1/enrol:
+    post:
+      summary: Uses an invitation up, and gives the current key, with the next in the last 7 days of a period
+      description: The device makes its credential up and saves it first. That credential may ask again; no other can.
+      security: [{credential: []}]
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              required: [invitation]
+              properties:
+                invitation: {type: string, description: The invitation's secret in lower-case hexadecimal}
+                name: {type: string, description: A name for the device; 60 characters are kept}
+      responses:
+        "200": {$ref: "#/components/responses/KeyFile"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/keys/{period}:
+    get:
+      summary: The key of one period, from the first in which the address was the caller's to the latest that is due
+      security: [{credential: []}]
+      parameters:
+        - {name: period, in: path, required: true, schema: {type: integer, minimum: 0, maximum: 4294967295}}
+        - name: address
+          in: query
+          description: An alias, a shared mailbox, or a +tag of any address that the caller holds. By default the caller's own.
+          schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/KeyFile"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/me:
+    get:
+      summary: What the realm speaks for, and the caller's addresses and devices
+      security: [{credential: []}]
+      responses:
+        "200":
+          description: |
+            Lines of a name and a value, in any order. Times are Unix seconds.
+
+                time <the server's>
+                this-device <id>
+                domain <name>
+                partner <address>
+                holds <member|partner|alias|shared> <first period> <address>
+                device <id> <enrolled> <last seen> <name>
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/invitations:
+    post:
+      summary: Invites a further device of the caller's person, for one day, in place of the caller's earlier invitation
+      security: [{credential: []}]
+      responses:
+        "200":
+          description: The invitation
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/devices/{id}:
+    delete:
+      summary: Revokes one of the devices of the caller's person
+      security: [{credential: []}]
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string, pattern: "^[0-9a-f]{1,64}$"}}
+      responses:
+        "200":
+          description: A sentence that says how long its keys stay useful
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/codes:
+    post:
+      summary: Asks for a code by mail, where self-service is on
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              required: [address]
+              properties:
+                address: {type: string}
+      responses:
+        "200":
+          description: The same for every address, whether a code is sent or not
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /.well-known/pairmail:
+    get:
+      summary: The realm file, which names no partner
+      responses:
+        "200":
+          description: A realm file
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/openapi.yaml:
+    get:
+      summary: This description
+      responses:
+        "200":
+          description: YAML
+          content: {text/plain: {schema: {type: string}}}
+  /health:
+    get:
+      summary: Whether the server can reach its database
+      responses:
+        "200":
+          description: It can
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /metrics:
+    get:
+      summary: Figures for Prometheus, for loopback and the addresses that --metrics-from names
+      responses:
+        "200":
+          description: Prometheus's text format
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+components:
+  securitySchemes:
+    credential:
+      type: http
+      scheme: bearer
+      description: 32 random bytes in lower-case hexadecimal
+  responses:
+    KeyFile:
+      description: A key file
+      content: {text/plain: {schema: {type: string}}}
+    Refusal:
+      description: |
+        One line, `outcome: reason`.
+
+        | Status | Outcomes |
+        |---|---|
+        | 400 | `bad-request` |
+        | 403 | `refused`, `suspended`, `not-yours`, `no-self-service` |
+        | 409 | `no-such-period`, `too-many-devices` |
+        | 413 | `too-large`: the body has over 64 KiB |
+        | 429 | `rate-limited` |
+        | 500 | `internal-error` |
+        | 503 | `busy`: the queue is full, or the database is out of reach |
+      headers:
+        Retry-After:
+          description: Seconds, with 429 and 503
+          schema: {type: integer}
+      content: {text/plain: {schema: {type: string}}}

@@ -1,0 +1,48 @@
+package org.pairmail.mailclient.cli;
+
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Membership;
+import picocli.CommandLine.Parameters;
+import org.pairmail.mailclient.service.SafeText;
+import org.pairmail.core.internal.support.Standing;
+import java.time.ZoneId;
+@Command(name = "devices", description = "Lists your devices, invites a further one, or revokes one.",
+        subcommands = {DevicesCommand.Invite.class, DevicesCommand.Revoke.class})
+final class DevicesCommand extends MembershipCommand {
+    @Override
+    void run(MailService service, Membership membership) throws IOException {
+        membership.refresh();
+        for (Standing.Peer device : membership.standing().devices()) {
+            out().println(SafeText.line(device.id() + "  enrolled " + dayOf(device.enrolled()) + "  seen " + dayOf(device.seen()) + "  " + device.name()
+                    + (device.id().equals(membership.standing().device()) ? " (this device)" : "")));
+        }
+    }
+
+    private static LocalDate dayOf(long seconds) {
+        return LocalDate.ofInstant(Instant.ofEpochSecond(seconds), ZoneId.systemDefault());
+    }
+
+    @Command(name = "invite", description = "Prints an invitation for a further device of yours.")
+    static final class Invite extends MembershipCommand {
+        @Override
+        void run(MailService service, Membership membership) throws IOException {
+            out().println(membership.inviteDevice().toLine());
+            err().println("It enrols one device within a day. Do not send it by mail: whoever has it gets your keys.");
+        }
+    }
+
+    @Command(name = "revoke", description = "Ends the access of one of your devices.")
+    static final class Revoke extends MembershipCommand {
+        @Parameters(paramLabel = "ID")
+        private String id;
+
+        @Override
+        void run(MailService service, Membership membership) throws IOException {
+            out().println("Revoked. " + membership.revokeDevice(id));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package org.pairmail.mailclient.cli;
+
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import org.pairmail.core.internal.support.KdcUrl;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Membership;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import org.pairmail.core.Realm;
+import org.pairmail.mailclient.service.SafeText;
+@Command(name = "keys", description = "Fetches the keys that are due, and shows your addresses and whom your realm speaks for.")
+final class KeysCommand extends MembershipCommand {
+    @Option(names = "--kdc", paramLabel = "URL", description = "The key server has moved there. It must show the same pinned key.")
+    private @Nullable String moved;
+
+    @Override
+    void run(MailService service, Membership membership) throws IOException {
+        if (moved != null) {
+            membership.moveTo(KdcUrl.parse(moved));
+        }
+        Realm realm = membership.realm();
+        out().println("Realm:      " + realm.id());
+        out().println("Key server: " + membership.kdc());
+        try {
+            membership.refresh();
+            renew(service);
+        } finally {
+            describe(membership);
+        }
+    }
+
+    private void describe(Membership membership) throws IOException {
+        Realm realm = membership.realm();
+        out().println("Domains:    " + String.join(", ", realm.domains()));
+        realm.partners().forEach(partner -> out().println("Partner:    " + partner));
+        membership.standing().holdings().forEach(held -> out().println(SafeText.line("Address:    " + held.address() + " (" + held.kind() + ")")));
+        membership.periods().forEach(period -> out().println("Key:        " + realm.describePeriod(period)));
+    }
+}

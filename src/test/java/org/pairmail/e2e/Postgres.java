@@ -1,0 +1,91 @@
+package org.pairmail.e2e;
+
+import java.io.File;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.jdbi.v3.core.Jdbi;
+import org.pairmail.core.internal.io.PrivateFiles;
+
+/** One private PostgreSQL on loopback for all tests, with a new database for each. */
+final class Postgres {
+    private static int port;
+    private static int databases;
+
+    private Postgres() {}
+
+    static synchronized String newDatabase() throws Exception {
+        File[] versions =
+                new File("/usr/lib/postgresql").listFiles(version -> new File(version, "bin/initdb").exists());
+        Needs.that(versions != null && versions.length > 0, "the package postgresql");
+        if (port == 0) {
+            start(versions[0].toPath().resolve("bin"));
+        }
+        String name = "kdc" + ++databases;
+        Jdbi.create(url("postgres")).useHandle(handle -> handle.execute("CREATE DATABASE " + name));
+        return url(name);
+    }
+
+    private static String url(String database) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=pairmail";
+    }
+
+    private static void start(Path programs) throws Exception {
+        Path folder = Files.createTempDirectory(Path.of("/tmp"), "pairmail-pg-");
+        if (isRoot()) {
+            Files.setOwner(
+                    folder,
+                    folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
+        }
+        int free;
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            free = probe.getLocalPort();
+        }
+        run(
+                folder,
+                programs + "/initdb",
+                "-D",
+                "data",
+                "-U",
+                "pairmail",
+                "-A",
+                "trust",
+                "-E",
+                "UTF8",
+                "--no-locale",
+                "-N");
+        run(
+                folder,
+                programs + "/pg_ctl",
+                "-D",
+                "data",
+                "-w",
+                "-l",
+                "log",
+                "-o",
+                "-c listen_addresses=127.0.0.1 -p " + free + " -k " + folder,
+                "start");
+        port = free;
+        Runtime.getRuntime().addShutdownHook(new Thread(new FutureTask<>(() -> {
+            run(folder, programs + "/pg_ctl", "-D", "data", "-m", "immediate", "stop");
+            PrivateFiles.deleteFolder(folder);
+            return true;
+        })));
+    }
+
+    private static void run(Path folder, String... words) throws Exception {
+        List<String> command =
+                new ArrayList<>(isRoot() ? List.of("/usr/sbin/runuser", "-u", "postgres", "--") : List.of());
+        command.addAll(List.of(words));
+        Run.of(new ProcessBuilder(command).directory(folder.toFile()), new byte[0])
+                .succeeds();
+    }
+
+    private static boolean isRoot() {
+        return System.getProperty("user.name").equals("root");
+    }
+}
