@@ -1,20 +1,21 @@
 package org.pairmail.benchmarks;
 
-import org.pairmail.core.Address;
-import org.pairmail.kdc.Admissions;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.pairmail.plugin.internal.kdc.Device;
-import java.time.Duration;
 import java.io.IOException;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.plugin.internal.kdc.KdcClient;
-import org.pairmail.core.MemberKey;
+import java.time.Duration;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Level;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.kdc.Admissions;
+import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+
 /** Registration as a client lives it: a new TLS connection, the database's commit, the key, and its check. */
 @State(Scope.Thread)
 public class EnrolmentBenchmark {

@@ -1,33 +1,35 @@
 package org.pairmail.benchmarks;
 
-import org.pairmail.core.Address;
-import org.pairmail.kdc.store.AddressRow;
-import org.openjdk.jmh.annotations.Benchmark;
-import java.util.concurrent.Callable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Collections;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.HttpsURLConnection;
-import java.io.IOException;
-import java.io.InputStream;
-import org.pairmail.kdc.store.Invitations;
-import org.pairmail.plugin.internal.kdc.KdcSockets;
-import org.pairmail.core.MasterKey;
-import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.Param;
 import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
-import org.pairmail.kdc.store.Settings;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import java.util.concurrent.ThreadLocalRandom;
+import org.pairmail.core.Address;
+import org.pairmail.core.MasterKey;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.pairmail.plugin.internal.kdc.KdcSockets;
+
 /**
  * The time for each key while all cores are kept busy. Each request is a random member's, with its credential, rate
  * limits, audit entry and commit. The clients run on the same cores, and do not check the keys by pairing.
@@ -43,7 +45,8 @@ public class KeyRateBenchmark {
     @Param("1000")
     public int members;
 
-    private final ExecutorService clients = Executors.newFixedThreadPool(3 * Runtime.getRuntime().availableProcessors());
+    private final ExecutorService clients =
+            Executors.newFixedThreadPool(3 * Runtime.getRuntime().availableProcessors());
     private MasterKey master;
     private @Nullable LocalKdc local;
     private String pin = "";
@@ -64,7 +67,11 @@ public class KeyRateBenchmark {
         for (int i = 0; i < members; i++) {
             String address = Fixtures.person(i);
             transaction.addresses.put(new AddressRow(address, AddressRow.Kind.MEMBER, false, 0, AddressRow.NO_PERIOD));
-            transaction.devices.add(Tokens.hash(address), address, new Invitations.Row(address, Invitations.BY_ADMIN, transaction.now), "");
+            transaction.devices.add(
+                    Tokens.hash(address),
+                    address,
+                    new Invitations.Row(address, Invitations.BY_ADMIN, transaction.now),
+                    "");
             transaction.audit.addAdministrative("enrol", address, "");
         }
     }
@@ -84,7 +91,8 @@ public class KeyRateBenchmark {
         if (local == null) {
             return master.issue(Address.parse(address), 0).exportSecret();
         }
-        HttpsURLConnection connection = (HttpsURLConnection) local.server.url().resolve("/v1/keys/0").toURL().openConnection();
+        HttpsURLConnection connection = (HttpsURLConnection)
+                local.server.url().resolve("/v1/keys/0").toURL().openConnection();
         connection.setSSLSocketFactory(way.equals("kept") ? keeping : new KdcSockets(pin::equals));
         connection.setRequestProperty("Authorization", "Bearer " + Tokens.hash(address));
         connection.setRequestProperty("Connection", way.equals("kept") ? "keep-alive" : "close");

@@ -1,17 +1,18 @@
 package org.pairmail.benchmarks;
 
-import java.time.Clock;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
+import org.pairmail.core.MasterKey;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Tokens;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.http.KdcServer;
-import org.pairmail.kdc.store.Limit;
-import org.pairmail.core.MasterKey;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.kdc.http.Serving;
-import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.store.Limit;
+
 /** A key server on loopback, with SQLite in a temporary folder, and rate limits that are checked but never reached. */
 final class LocalKdc implements AutoCloseable {
     final Kdc kdc;

@@ -1,8 +1,5 @@
 package org.pairmail.demo;
 
-import org.pairmail.core.internal.support.Authorities;
-import org.pairmail.kdc.http.SelfSigned;
-import org.pairmail.core.internal.support.Server;
 import com.icegreen.greenmail.util.DummySSLServerSocketFactory;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
@@ -14,7 +11,10 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.List;
 import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.http.SelfSigned;
 import org.pairmail.mailclient.service.Account;
 
 /** GreenMail, with a certificate that passes the client's host name check, as its own does not. */
@@ -27,7 +27,7 @@ final class LoopbackMailServer implements AutoCloseable {
 
     LoopbackMailServer(Path folder) throws IOException {
         String password = Tokens.random(16);
-        
+
         Path storeFile = folder.resolve("mail-server.p12");
         try (OutputStream out = Files.newOutputStream(storeFile)) {
             KeyStore store = SelfSigned.keyStore(SelfSigned.newKey(), List.of(HOST), password.toCharArray());

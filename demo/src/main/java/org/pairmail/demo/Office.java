@@ -1,21 +1,17 @@
 package org.pairmail.demo;
 
-import org.pairmail.kdc.Admissions;
-import org.pairmail.kdc.http.KdcServer;
-import java.util.Optional;
-import org.pairmail.kdc.http.Serving;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.Curve;
@@ -24,7 +20,10 @@ import org.pairmail.core.Options;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.kdc.Admissions;
 import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.http.KdcServer;
+import org.pairmail.kdc.http.Serving;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Profile;
 
@@ -61,8 +60,7 @@ final class Office implements AutoCloseable {
     synchronized MailService hire(String name, String login, PrintWriter out) throws IOException {
         Running servers = requireNonNull(running);
         Address address = Address.parse(login + "@" + DOMAIN);
-        Invitation invitation =
-                new Admissions(servers.kdc).invite(address, Duration.ofHours(1));
+        Invitation invitation = new Admissions(servers.kdc).invite(address, Duration.ofHours(1));
         MailService person = new Profile(folder.resolve(login), options, Clock.systemUTC())
                 .create(Tokens.random(16).toCharArray());
         staff.add(person);

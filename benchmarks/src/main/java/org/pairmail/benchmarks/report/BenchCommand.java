@@ -1,7 +1,5 @@
 package org.pairmail.benchmarks.report;
 
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ParameterException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -9,9 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(name = "bench", description = "Measures Pairmail beside the paper and its peers, and writes a report.")
@@ -32,7 +32,10 @@ final class BenchCommand implements Callable<Integer> {
             description = "Gets report.html and results.json. Default: pairmail-bench.")
     private Path folder;
 
-    @Option(names = "--only", paramLabel = "WORDS", description = "Measures only the goals whose name has these words in it.")
+    @Option(
+            names = "--only",
+            paramLabel = "WORDS",
+            description = "Measures only the goals whose name has these words in it.")
     private @Nullable String only;
 
     @Spec
@@ -44,7 +47,9 @@ final class BenchCommand implements Callable<Integer> {
         if (!Files.isWritable(folder)) {
             throw new AccessDeniedException(folder.toString());
         }
-        List<Goal> goals = Goals.all().stream().filter(goal -> only == null || goal.work().contains(only)).toList();
+        List<Goal> goals = Goals.all().stream()
+                .filter(goal -> only == null || goal.work().contains(only))
+                .toList();
         if (goals.isEmpty()) {
             throw new ParameterException(spec.commandLine(), "no goal has those words in its name");
         }

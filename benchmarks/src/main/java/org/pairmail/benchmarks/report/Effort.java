@@ -1,10 +1,10 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.KeyRateBenchmark;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
+import org.pairmail.benchmarks.KeyRateBenchmark;
 
 /** How long each point is measured. */
 enum Effort {

@@ -1,11 +1,11 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.KeyRateBenchmark;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.benchmarks.ArithmeticBenchmark;
 import org.pairmail.benchmarks.CommandBenchmark;
 import org.pairmail.benchmarks.FirstContactBenchmark;
+import org.pairmail.benchmarks.KeyRateBenchmark;
 import org.pairmail.benchmarks.MessageBenchmark;
 import org.pairmail.benchmarks.NewSenderBenchmark;
 
@@ -53,9 +53,20 @@ final class Goals {
                 command.with("tool", "age"),
                 1 / 1.5));
         Point served = keyRate("kept", 1000);
-        goals.add(new Goal("Keys over HTTPS, connections kept", served, "the bare arithmetic on all cores", keyRate("bare", 1000), 0.7));
-        goals.add(new Goal("Keys over HTTPS, each with a handshake", keyRate("new", 1000), "the bare arithmetic on all cores", keyRate("bare", 1000), 0.7));
-        goals.add(new Goal("Keys over HTTPS with 100,000 members", keyRate("kept", 100_000), "1,000 members", served, 0.8));
+        goals.add(new Goal(
+                "Keys over HTTPS, connections kept",
+                served,
+                "the bare arithmetic on all cores",
+                keyRate("bare", 1000),
+                0.7));
+        goals.add(new Goal(
+                "Keys over HTTPS, each with a handshake",
+                keyRate("new", 1000),
+                "the bare arithmetic on all cores",
+                keyRate("bare", 1000),
+                0.7));
+        goals.add(new Goal(
+                "Keys over HTTPS with 100,000 members", keyRate("kept", 100_000), "1,000 members", served, 0.8));
         return goals;
     }
 

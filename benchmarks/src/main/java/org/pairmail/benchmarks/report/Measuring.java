@@ -42,7 +42,8 @@ final class Measuring {
                 .toList();
         List<Point> points = cells.stream()
                 .filter(Point.class::isInstance)
-                .map(Point.class::cast).filter(effort::includes)
+                .map(Point.class::cast)
+                .filter(effort::includes)
                 .filter(point -> absent.keySet().stream().noneMatch(point::uses))
                 .toList();
 

@@ -1,9 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.service.Keyring;
-import org.pairmail.core.internal.support.Authorities;
-import java.security.Security;
-import org.pairmail.core.internal.support.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -12,8 +8,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.PassphraseSource;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.mailclient.service.Account;
+import org.pairmail.mailclient.service.Keyring;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.SafeText;
 import picocli.CommandLine.Command;
@@ -79,8 +78,7 @@ final class AccountCommand extends ProfileCommand {
         Server outgoing = Server.smtp(
                 given(smtp, old.map(Account::smtp)),
                 smtp == null ? chosen.or(() -> old.map(a -> a.smtp().security())) : chosen);
-        String authorities =
-                authority == null ? old.map(Account::authorities).orElse("") : Authorities.read(authority);
+        String authorities = authority == null ? old.map(Account::authorities).orElse("") : Authorities.read(authority);
         char[] password =
                 new PassphraseSource("mail password", passwordFile, "--password-file", "PAIRMAIL_MAIL_PASSWORD").read();
         return new Account(

@@ -1,23 +1,27 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import org.pairmail.core.internal.support.Standing;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Membership;
-import picocli.CommandLine.Parameters;
 import org.pairmail.mailclient.service.SafeText;
-import org.pairmail.core.internal.support.Standing;
-import java.time.ZoneId;
-@Command(name = "devices", description = "Lists your devices, invites a further one, or revokes one.",
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "devices",
+        description = "Lists your devices, invites a further one, or revokes one.",
         subcommands = {DevicesCommand.Invite.class, DevicesCommand.Revoke.class})
 final class DevicesCommand extends MembershipCommand {
     @Override
     void run(MailService service, Membership membership) throws IOException {
         membership.refresh();
         for (Standing.Peer device : membership.standing().devices()) {
-            out().println(SafeText.line(device.id() + "  enrolled " + dayOf(device.enrolled()) + "  seen " + dayOf(device.seen()) + "  " + device.name()
+            out().println(SafeText.line(device.id() + "  enrolled " + dayOf(device.enrolled()) + "  seen "
+                    + dayOf(device.seen()) + "  " + device.name()
                     + (device.id().equals(membership.standing().device()) ? " (this device)" : "")));
         }
     }

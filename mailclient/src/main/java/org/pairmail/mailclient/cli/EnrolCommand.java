@@ -1,30 +1,44 @@
 package org.pairmail.mailclient.cli;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.mailclient.service.Keyring;
-import java.util.List;
 import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
+import org.pairmail.mailclient.service.Profile;
+import org.pairmail.mailclient.service.SelfEnrolment;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import org.pairmail.mailclient.service.Profile;
-import org.pairmail.core.Realm;
-import org.pairmail.mailclient.service.SelfEnrolment;
-@Command(name = "enrol", aliases = "enroll", description = "Gets this device its keys, with an invitation or a mailed code.")
+
+@Command(
+        name = "enrol",
+        aliases = "enroll",
+        description = "Gets this device its keys, with an invitation or a mailed code.")
 final class EnrolCommand extends ProfileCommand {
-    @Parameters(arity = "0..*", paramLabel = "INVITATION", description = "The line from your administrator or your other device, or the mailed code; - reads it from standard input.")
+    @Parameters(
+            arity = "0..*",
+            paramLabel = "INVITATION",
+            description =
+                    "The line from your administrator or your other device, or the mailed code; - reads it from standard input.")
     private List<String> words = new ArrayList<>();
 
-    @Option(names = "--kdc", paramLabel = "URL", description = "A key server with self-service. With no code, asks it to mail one.")
+    @Option(
+            names = "--kdc",
+            paramLabel = "URL",
+            description = "A key server with self-service. With no code, asks it to mail one.")
     private @Nullable String kdc;
 
     @Option(names = "--address", paramLabel = "ADDRESS", description = "Your address, for --kdc.")
     private @Nullable String address;
 
-    @Option(names = "--device-name", paramLabel = "TEXT", description = "How lists of devices show this one. Default: the operating system.")
+    @Option(
+            names = "--device-name",
+            paramLabel = "TEXT",
+            description = "How lists of devices show this one. Default: the operating system.")
     private String deviceName = Keyring.usualDeviceName();
 
     @Override
@@ -37,7 +51,8 @@ final class EnrolCommand extends ProfileCommand {
             enrol(Invitation.parse(pasted));
         } else if (words.isEmpty()) {
             SelfEnrolment.of(kdc, address).requestCode();
-            out().println("If this is the address's first device, a code is on its way to it. Within an hour, run the same command with the code at its end.");
+            out().println(
+                            "If this is the address's first device, a code is on its way to it. Within an hour, run the same command with the code at its end.");
         } else {
             enrol(SelfEnrolment.of(kdc, address).withCode(pasted, options()));
         }
@@ -45,9 +60,11 @@ final class EnrolCommand extends ProfileCommand {
 
     private void enrol(Invitation invitation) throws IOException {
         Profile profile = Profile.ofUser(options());
-        try (MailService service = profile.hasVault() ? unlock() : profile.create(passphrase().readNew())) {
+        try (MailService service =
+                profile.hasVault() ? unlock() : profile.create(passphrase().readNew())) {
             Realm realm = service.keyring().enrol(invitation, deviceName).realm();
-            out().println("Enrolled " + invitation.address() + ". You can write to everyone at " + String.join(", ", realm.domains()) + ".");
+            out().println("Enrolled " + invitation.address() + ". You can write to everyone at "
+                    + String.join(", ", realm.domains()) + ".");
             out().println("Realm fingerprint: " + realm.id());
             if (service.account().isEmpty()) {
                 out().println("Next: pairmail account --imap HOST --smtp HOST");

@@ -1,17 +1,23 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.KdcUrl;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Membership;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import org.pairmail.core.Realm;
 import org.pairmail.mailclient.service.SafeText;
-@Command(name = "keys", description = "Fetches the keys that are due, and shows your addresses and whom your realm speaks for.")
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "keys",
+        description = "Fetches the keys that are due, and shows your addresses and whom your realm speaks for.")
 final class KeysCommand extends MembershipCommand {
-    @Option(names = "--kdc", paramLabel = "URL", description = "The key server has moved there. It must show the same pinned key.")
+    @Option(
+            names = "--kdc",
+            paramLabel = "URL",
+            description = "The key server has moved there. It must show the same pinned key.")
     private @Nullable String moved;
 
     @Override
@@ -34,7 +40,11 @@ final class KeysCommand extends MembershipCommand {
         Realm realm = membership.realm();
         out().println("Domains:    " + String.join(", ", realm.domains()));
         realm.partners().forEach(partner -> out().println("Partner:    " + partner));
-        membership.standing().holdings().forEach(held -> out().println(SafeText.line("Address:    " + held.address() + " (" + held.kind() + ")")));
+        membership
+                .standing()
+                .holdings()
+                .forEach(held ->
+                        out().println(SafeText.line("Address:    " + held.address() + " (" + held.kind() + ")")));
         membership.periods().forEach(period -> out().println("Key:        " + realm.describePeriod(period)));
     }
 }

@@ -1,15 +1,19 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.core.Address;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
 import org.pairmail.mailclient.service.Keyring;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Membership;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+
 /** A command about one enrolment. */
 abstract class MembershipCommand extends ProfileCommand {
-    @Option(names = "--address", paramLabel = "ADDRESS", description = "Which enrolment, if the profile has several. Default: the first.")
+    @Option(
+            names = "--address",
+            paramLabel = "ADDRESS",
+            description = "Which enrolment, if the profile has several. Default: the first.")
     private @Nullable String address;
 
     abstract void run(MailService service, Membership membership) throws IOException;
@@ -18,8 +22,12 @@ abstract class MembershipCommand extends ProfileCommand {
     final void run() throws IOException {
         try (MailService service = unlock()) {
             Keyring keyring = service.keyring();
-            run(service, (address == null ? keyring.memberships().stream().findFirst() : keyring.holding(Address.parse(address).toString()))
-                    .orElseThrow(Keyring::notEnrolled));
+            run(
+                    service,
+                    (address == null
+                                    ? keyring.memberships().stream().findFirst()
+                                    : keyring.holding(Address.parse(address).toString()))
+                            .orElseThrow(Keyring::notEnrolled));
         }
     }
 }

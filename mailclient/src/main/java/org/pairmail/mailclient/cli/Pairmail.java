@@ -61,7 +61,10 @@ public final class Pairmail implements Callable<Integer> {
                 new SendCommand(),
                 new ListCommand(),
                 new ReadCommand(),
-                new KeysCommand(), new DevicesCommand(), new RealmsCommand(), new SealCommand(),
+                new KeysCommand(),
+                new DevicesCommand(),
+                new RealmsCommand(),
+                new SealCommand(),
                 new OpenCommand(),
                 new ShowCommand());
         for (Subcommand command : own) {

@@ -1,15 +1,15 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.service.Keyring;
-import org.pairmail.mailclient.service.SafeText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.PassphraseSource;
+import org.pairmail.mailclient.service.Keyring;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Profile;
+import org.pairmail.mailclient.service.SafeText;
 import picocli.CommandLine.Option;
 
 /** A command that works on the user's profile. */
@@ -39,6 +39,8 @@ abstract class ProfileCommand extends Subcommand {
     }
 
     final void renew(MailService service) {
-        service.keyring().renew().forEach(problem -> err().println("Warning: " + SafeText.line(String.valueOf(problem.getMessage()))));
+        service.keyring()
+                .renew()
+                .forEach(problem -> err().println("Warning: " + SafeText.line(String.valueOf(problem.getMessage()))));
     }
 }

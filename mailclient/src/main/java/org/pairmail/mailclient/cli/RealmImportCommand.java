@@ -1,27 +1,35 @@
 package org.pairmail.mailclient.cli;
 
-import java.util.ArrayList;
-import org.pairmail.core.internal.support.Authorities;
-import picocli.CommandLine.Command;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import org.pairmail.mailclient.service.MailService;
 import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.RealmOffer;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import org.pairmail.core.Realm;
-import org.pairmail.mailclient.service.RealmOffer;
+
 @Command(name = "import", description = "Shows a realm's fingerprint and domains, and pins it once you confirm them.")
 final class RealmImportCommand extends ProfileCommand {
     @Parameters(paramLabel = "FILE|URL", description = "A realm file, or the other organisation's key server.")
     private String place;
 
-    @Option(names = "--fingerprint", paramLabel = "HEX", description = "The one that the organisation has told you. Default: ask at the terminal.")
+    @Option(
+            names = "--fingerprint",
+            paramLabel = "HEX",
+            description = "The one that the organisation has told you. Default: ask at the terminal.")
     private @Nullable String fingerprint;
 
-    @Option(names = "--domain", split = ",", paramLabel = "NAME", description = "Pins it for these domains, instead of those that it names. Repeats.")
+    @Option(
+            names = "--domain",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Pins it for these domains, instead of those that it names. Repeats.")
     private List<String> domains = new ArrayList<>();
 
     @Option(names = "--ca", paramLabel = "FILE", description = "A CA certificate to trust besides the system's.")
@@ -34,7 +42,10 @@ final class RealmImportCommand extends ProfileCommand {
         Realm realm = domains.isEmpty() ? offer.realm() : offer.realm().withDomains(domains);
         if (realm.domains().isEmpty()) {
             realm = realm.withDomains(List.of(Terminal.ask("The file names no domain. Which is it for? ")
-                    .orElseThrow(() -> new Failure("bad-realm", "the realm file names no domain; say which it is for with --domain")).strip().split("[\\s,;]+", -1)));
+                    .orElseThrow(() -> new Failure(
+                            "bad-realm", "the realm file names no domain; say which it is for with --domain"))
+                    .strip()
+                    .split("[\\s,;]+", -1)));
         }
         out().println("Domains:     " + String.join(", ", realm.domains()));
         if (!offer.authenticated()) {
@@ -45,16 +56,22 @@ final class RealmImportCommand extends ProfileCommand {
             confirm(offer);
             service.keyring().pin(realm);
         }
-        out().println("Pinned. Mail to those domains is encrypted; its readers see you as a guest, whom they cannot verify.");
+        out().println(
+                        "Pinned. Mail to those domains is encrypted; its readers see you as a guest, whom they cannot verify.");
     }
 
     private void confirm(RealmOffer offer) throws Failure {
         if (fingerprint != null && !offer.hasFingerprint(fingerprint)) {
-            throw new Failure("untrusted-server", "the realm's fingerprint is not the one that you gave; nothing was pinned");
+            throw new Failure(
+                    "untrusted-server", "the realm's fingerprint is not the one that you gave; nothing was pinned");
         }
-        if (fingerprint == null && Terminal.ask("Has the organisation confirmed this fingerprint, and are those its domains? [yes/no] ")
-                .filter(answer -> answer.strip().matches("(?i)y(es)?")).isEmpty()) {
-            throw new Failure("unconfirmed", "nothing was pinned; compare the fingerprint with the organisation's, and give it with --fingerprint");
+        if (fingerprint == null
+                && Terminal.ask("Has the organisation confirmed this fingerprint, and are those its domains? [yes/no] ")
+                        .filter(answer -> answer.strip().matches("(?i)y(es)?"))
+                        .isEmpty()) {
+            throw new Failure(
+                    "unconfirmed",
+                    "nothing was pinned; compare the fingerprint with the organisation's, and give it with --fingerprint");
         }
     }
 }

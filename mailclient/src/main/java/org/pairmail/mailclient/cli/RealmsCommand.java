@@ -1,15 +1,18 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.core.Address;
-import picocli.CommandLine.Command;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
 import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import picocli.CommandLine.Parameters;
+import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.RealmOffer;
-@Command(name = "realms", description = "Lists, imports or removes the realms of other organisations, to which you write as a guest.",
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "realms",
+        description = "Lists, imports or removes the realms of other organisations, to which you write as a guest.",
         subcommands = {RealmImportCommand.class, RealmsCommand.Remove.class})
 final class RealmsCommand extends ProfileCommand {
     @Override
@@ -31,11 +34,14 @@ final class RealmsCommand extends ProfileCommand {
         @Override
         void run() throws IOException {
             try (MailService service = unlock()) {
-                String domain = name.contains(".") ? Address.parse("x@" + name.strip()).domain() : "";
+                String domain =
+                        name.contains(".") ? Address.parse("x@" + name.strip()).domain() : "";
                 Realm realm = service.keyring().otherRealms().stream()
-                        .filter(held -> held.domains().contains(domain) || new RealmOffer(held, true).hasFingerprint(name))
+                        .filter(held ->
+                                held.domains().contains(domain) || new RealmOffer(held, true).hasFingerprint(name))
                         .findFirst()
-                        .orElseThrow(() -> new Failure("no-realm", "no pinned realm has that domain or fingerprint; see: pairmail realms"));
+                        .orElseThrow(() -> new Failure(
+                                "no-realm", "no pinned realm has that domain or fingerprint; see: pairmail realms"));
                 service.keyring().unpin(realm);
                 out().println("Removed the realm of " + String.join(", ", realm.domains()) + ".");
             }

@@ -16,7 +16,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "send", description = "Sends an encrypted mail, or nothing at all.")
 final class SendCommand extends ProfileCommand {
-    @Option(names = "--from", paramLabel = "ADDRESS", description = "An alias, a shared mailbox or a +tag of yours. Default: the account's address.")
+    @Option(
+            names = "--from",
+            paramLabel = "ADDRESS",
+            description = "An alias, a shared mailbox or a +tag of yours. Default: the account's address.")
     private String from = "";
 
     @Option(names = "--to", paramLabel = "ADDRESS", description = "A recipient, or a list. Repeats.")
@@ -52,7 +55,8 @@ final class SendCommand extends ProfileCommand {
             if (Streams.named(body).isEmpty() && Terminal.isInteractive()) {
                 err().println("Type the mail, and end it with Ctrl-D.");
             }
-            SendReport report = service.send(new Draft(from,
+            SendReport report = service.send(new Draft(
+                    from,
                     String.join("\n", to),
                     String.join("\n", cc),
                     String.join("\n", bcc),

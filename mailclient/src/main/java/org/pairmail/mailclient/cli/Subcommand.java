@@ -11,12 +11,10 @@ import org.pairmail.core.Opener;
 import org.pairmail.core.Options;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** What the client's commands share. */
 abstract class Subcommand implements Callable<Integer> {
-    
 
     @Spec
     private CommandSpec spec;

@@ -1,13 +1,13 @@
 package org.pairmail.mailclient.cli;
 
-import java.io.Console;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.Optional;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.service.SafeText;
 import picocli.CommandLine;

@@ -1,22 +1,6 @@
 package org.pairmail.mailclient.service;
 
 import org.pairmail.core.internal.support.Server;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
-import java.util.Base64;
-import java.util.Collection;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.pairmail.core.internal.io.SavedText;
-import org.pairmail.core.internal.support.Failure;
 
 /**
  * A mailbox at a provider.

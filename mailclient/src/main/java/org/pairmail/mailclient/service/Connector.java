@@ -1,8 +1,5 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.internal.support.Server;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.SendFailedException;
@@ -11,22 +8,15 @@ import jakarta.mail.Session;
 import jakarta.mail.Store;
 import java.io.IOException;
 import java.net.UnknownHostException;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
 
 /** Connects to an account's servers: always TLS, always with the host name checked, always with time-outs. */
 final class Connector {
@@ -126,6 +116,4 @@ final class Connector {
                 "the connection to " + server + " with " + server.security() + " failed (" + cause
                         + "); check your network and the account's settings");
     }
-
-    
 }

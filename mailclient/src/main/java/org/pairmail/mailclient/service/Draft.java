@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.PairmailException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Address;
+import org.pairmail.core.PairmailException;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 import org.pairmail.plugin.internal.mime.Mailbox;
 
@@ -20,7 +20,8 @@ import org.pairmail.plugin.internal.mime.Mailbox;
  * @param from empty for the account's own address
  * @param references the IDs of the mails that it answers, the direct parent last
  */
-public record Draft(String from,
+public record Draft(
+        String from,
         String to,
         String cc,
         String bcc,
@@ -53,7 +54,8 @@ public record Draft(String from,
                 .map(MatchResult::group)
                 .toList();
         String quote = mail.readableText().lines().map(line -> "> " + line).collect(Collectors.joining("\n"));
-        return new Draft("",
+        return new Draft(
+                "",
                 typed(to),
                 typed(cc),
                 "",

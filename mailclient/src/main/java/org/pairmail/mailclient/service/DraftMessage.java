@@ -40,7 +40,9 @@ final class DraftMessage extends MimeMessage {
 
     static MimeMessage of(Draft draft, Account account, Instant now) throws IOException, MessagingException {
         Map<String, List<Mailbox>> people = new LinkedHashMap<>();
-        people.put("From", List.of(new Mailbox(account.name(), draft.author(account).toString())));
+        people.put(
+                "From",
+                List.of(new Mailbox(account.name(), draft.author(account).toString())));
         people.put("To", Recipients.parse(draft.to()));
         people.put("Cc", Recipients.parse(draft.cc()));
         people.put("Bcc", Recipients.parse(draft.bcc()));

@@ -1,14 +1,15 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.plugin.internal.kdc.Device;
-import org.pairmail.core.internal.io.FieldFile;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.pairmail.core.MemberKey;
 import org.pairmail.core.Realm;
-import java.util.Set;
+import org.pairmail.core.internal.io.FieldFile;
 import org.pairmail.core.internal.support.Standing;
-import java.util.TreeMap;
+import org.pairmail.plugin.internal.kdc.Device;
+
 /**
  * What the vault holds of one enrolment. These names are stored.
  *
@@ -34,9 +35,12 @@ record Enrolment(Device device, String realm, Standing standing, long checkedAt,
     }
 
     Enrolment withKey(MemberKey key) {
-        Map<Long, String> periods = new TreeMap<>(keys.getOrDefault(key.address().toString(), Map.of()));
+        Map<Long, String> periods =
+                new TreeMap<>(keys.getOrDefault(key.address().toString(), Map.of()));
         for (FieldFile.Entry line : new FieldFile(key.exportSecret(), Set.of("key")).all("key")) {
-            periods.put(Long.parseLong(line.firstWord().text()), line.afterFirstWord().text());
+            periods.put(
+                    Long.parseLong(line.firstWord().text()),
+                    line.afterFirstWord().text());
         }
         Map<String, Map<Long, String>> more = new TreeMap<>(keys);
         more.put(key.address().toString(), periods);
@@ -49,7 +53,8 @@ record Enrolment(Device device, String realm, Standing standing, long checkedAt,
 
     /** Of one period, since reading a key file costs a pairing for each. */
     String keyFile(String address, long period) {
-        return realm + "address " + address + "\nkey " + period + " " + keys.getOrDefault(address, Map.of()).get(period) + "\n";
+        return realm + "address " + address + "\nkey " + period + " "
+                + keys.getOrDefault(address, Map.of()).get(period) + "\n";
     }
 
     @Override

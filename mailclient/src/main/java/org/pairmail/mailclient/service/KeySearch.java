@@ -1,29 +1,30 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.Address;
-import java.util.ArrayList;
 import java.io.ByteArrayInputStream;
-import org.pairmail.plugin.internal.mime.Envelopes;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
 import java.time.Instant;
-import org.pairmail.plugin.internal.kdc.KdcClient;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.pairmail.plugin.internal.mime.MailHeaders;
-import org.pairmail.plugin.MailOpener;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import org.pairmail.core.MemberKey;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.plugin.OpenedMail;
-import org.pairmail.core.Opener;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Opener;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
-import java.util.regex.Pattern;
 import org.pairmail.core.Receipt;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.plugin.MailOpener;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+import org.pairmail.plugin.internal.mime.Envelopes;
+import org.pairmail.plugin.internal.mime.MailHeaders;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /**
  * Finds the key for one mail. An envelope does not name its recipients, so this tries the keys at hand, and then fetches
  * those of the person's other addresses and of the tags that the outer headers name.
@@ -33,7 +34,8 @@ final class KeySearch {
     private static final int MAX_PERIODS = 3;
 
     private static final int MAX_TAGS = 4;
-    private static final List<String> RECIPIENT_HEADERS = List.of("Delivered-To", "X-Original-To", "X-Delivered-To", "Envelope-To", "To", "Cc");
+    private static final List<String> RECIPIENT_HEADERS =
+            List.of("Delivered-To", "X-Original-To", "X-Delivered-To", "Envelope-To", "To", "Cc");
     private static final Pattern RECEIVED_FOR = Pattern.compile("\\sfor\\s+<?([^\\s<>;]{3,254})");
 
     private final List<Membership> memberships;
@@ -53,7 +55,8 @@ final class KeySearch {
         List<Wanted> wanted = new ArrayList<>();
         for (Envelopes.Label label : Envelopes.labelsIn(mail)) {
             for (Membership membership : memberships) {
-                if (membership.realm().id().equals(label.realmId()) && wanted.stream().map(Wanted::period).distinct().count() < MAX_PERIODS) {
+                if (membership.realm().id().equals(label.realmId())
+                        && wanted.stream().map(Wanted::period).distinct().count() < MAX_PERIODS) {
                     wanted.add(new Wanted(membership, label.period()));
                 }
             }
@@ -73,15 +76,19 @@ final class KeySearch {
     }
 
     private static boolean wantsAKey(PairmailException refusal) {
-        return Set.of(Outcome.OTHER_REALM, Outcome.MISSING_PERIOD_KEY, Outcome.NOT_A_RECIPIENT).contains(refusal.outcome());
+        return Set.of(Outcome.OTHER_REALM, Outcome.MISSING_PERIOD_KEY, Outcome.NOT_A_RECIPIENT)
+                .contains(refusal.outcome());
     }
 
     /** The sender may be a partner of whom this device has not heard yet. */
     private OpenedMail believing(OpenedMail opened, List<Wanted> wanted) throws IOException {
         Receipt receipt = opened.receipt();
-        Optional<Address> outsider = receipt.sender().filter(sender -> !receipt.realm().speaksFor(sender));
+        Optional<Address> outsider =
+                receipt.sender().filter(sender -> !receipt.realm().speaksFor(sender));
         for (Wanted each : wanted) {
-            if (outsider.isPresent() && each.membership.refreshNowAndThen() && each.membership.realm().speaksFor(outsider.get())
+            if (outsider.isPresent()
+                    && each.membership.refreshNowAndThen()
+                    && each.membership.realm().speaksFor(outsider.get())
                     && each.membership.realm().id().equals(receipt.realm().id())) {
                 return openWith(List.of(each.membership.key(receipt.recipient().toString(), receipt.period())));
             }
@@ -90,7 +97,9 @@ final class KeySearch {
     }
 
     private OpenedMail openWith(List<MemberKey> keys) throws IOException {
-        return MailOpener.using(Opener.with(keys)).withSizeLimit(Profile.mailSizeLimit()).open(new ByteArrayInputStream(mail), arrival);
+        return MailOpener.using(Opener.with(keys))
+                .withSizeLimit(Profile.mailSizeLimit())
+                .open(new ByteArrayInputStream(mail), arrival);
     }
 
     private List<MemberKey> keys(List<Wanted> wanted, boolean widely) {
@@ -103,8 +112,13 @@ final class KeySearch {
             }
             Set<String> addresses = new LinkedHashSet<>();
             membership.standing().holdings().forEach(held -> addresses.add(held.address()));
-            namedRecipients().filter(address -> !addresses.contains(address) && membership.holding(address).isPresent())
-                    .distinct().limit(MAX_TAGS).toList().forEach(addresses::add);
+            namedRecipients()
+                    .filter(address -> !addresses.contains(address)
+                            && membership.holding(address).isPresent())
+                    .distinct()
+                    .limit(MAX_TAGS)
+                    .toList()
+                    .forEach(addresses::add);
             if (widely) {
                 addresses.addAll(atHand);
             } else {
@@ -112,7 +126,10 @@ final class KeySearch {
             }
             for (String address : addresses) {
                 boolean newerHolding = !address.equals(membership.address())
-                        && membership.holding(address).filter(held -> held.firstPeriod() > each.period).isPresent();
+                        && membership
+                                .holding(address)
+                                .filter(held -> held.firstPeriod() > each.period)
+                                .isPresent();
                 if (atHand.contains(address) || !newerHolding) {
                     keyOf(membership, address, each.period).ifPresent(keys::add);
                 }
@@ -136,7 +153,9 @@ final class KeySearch {
         return MailHeaders.ifWithinLimit(mail).stream()
                 .flatMap(headers -> Stream.concat(
                         RECIPIENT_HEADERS.stream().flatMap(name -> headers.mailboxes(name).stream()),
-                        headers.raw("Received").stream().flatMap(line -> RECEIVED_FOR.matcher(line).results()).map(found -> new Mailbox("", found.group(1)))))
+                        headers.raw("Received").stream()
+                                .flatMap(line -> RECEIVED_FOR.matcher(line).results())
+                                .map(found -> new Mailbox("", found.group(1)))))
                 .filter(mailbox -> mailbox.address().contains("+"))
                 .flatMap(mailbox -> mailbox.canonical().stream())
                 .map(Address::toString);

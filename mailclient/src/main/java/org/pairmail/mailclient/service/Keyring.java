@@ -1,30 +1,32 @@
 package org.pairmail.mailclient.service;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
-import org.pairmail.core.Outcome;
-import org.pairmail.plugin.SealedMail;
-import org.pairmail.core.Address;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import org.pairmail.plugin.internal.kdc.Device;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
 import java.time.Instant;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.plugin.internal.kdc.KdcClient;
+import java.util.ArrayList;
 import java.util.List;
-import org.pairmail.plugin.MailSealer;
 import java.util.Map;
-import org.pairmail.core.MemberKey;
-import org.pairmail.plugin.OpenedMail;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Standing;
-import java.util.stream.Stream;
 import org.pairmail.core.internal.support.Tokens;
-import static java.util.Objects.requireNonNull;
+import org.pairmail.plugin.MailSealer;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.SealedMail;
+import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+
 /** A profile's realms: those that it is enrolled in, and those of other organisations that it has pinned. */
 public final class Keyring {
     private final Profile profile;
@@ -42,7 +44,9 @@ public final class Keyring {
     }
 
     public List<Membership> memberships() {
-        return vault.contents().enrolments().stream().map(enrolment -> membership(enrolment.id())).toList();
+        return vault.contents().enrolments().stream()
+                .map(enrolment -> membership(enrolment.id()))
+                .toList();
     }
 
     private Membership membership(String id) {
@@ -51,7 +55,9 @@ public final class Keyring {
 
     /** The one that has the keys of this address. Of several, the newest. */
     public Optional<Membership> holding(String address) {
-        return memberships().stream().filter(membership -> membership.holding(address).isPresent()).reduce((older, newer) -> newer);
+        return memberships().stream()
+                .filter(membership -> membership.holding(address).isPresent())
+                .reduce((older, newer) -> newer);
     }
 
     public Membership enrol(Invitation invitation, String deviceName) throws IOException {
@@ -63,13 +69,18 @@ public final class Keyring {
         MemberKey issued = client.enrol(invitation, deviceName);
         Standing standing = client.standing();
         if (issued.realm().domains().isEmpty()) {
-            throw new Failure("bad-realm", "the realm names no domain, so it could vouch for anyone; tell your administrator");
+            throw new Failure(
+                    "bad-realm", "the realm names no domain, so it could vouch for anyone; tell your administrator");
         }
         String realm = believed(issued.realm(), standing).toText();
         String id = Enrolment.idOf(device);
-        vault.update(contents -> contents.withEnrolment(
-                new Enrolment(device, realm, standing, profile.clock().instant().getEpochSecond(), contents.enrolment(id).map(Enrolment::keys).orElse(Map.of()))
-                        .withKey(issued)));
+        vault.update(contents -> contents.withEnrolment(new Enrolment(
+                        device,
+                        realm,
+                        standing,
+                        profile.clock().instant().getEpochSecond(),
+                        contents.enrolment(id).map(Enrolment::keys).orElse(Map.of()))
+                .withKey(issued)));
         return membership(id);
     }
 
@@ -79,10 +90,16 @@ public final class Keyring {
 
     /** A realm may gain domains and partners, but none that belongs to another realm here. */
     Realm believed(Realm known, Standing claims) throws PairmailException {
-        List<Realm> enrolled = enrolledRealms().stream().filter(other -> !other.id().equals(known.id())).toList();
-        List<Realm> others = Stream.concat(enrolled.stream(), otherRealms().stream().filter(other -> !other.id().equals(known.id()))).toList();
+        List<Realm> enrolled = enrolledRealms().stream()
+                .filter(other -> !other.id().equals(known.id()))
+                .toList();
+        List<Realm> others = Stream.concat(
+                        enrolled.stream(),
+                        otherRealms().stream().filter(other -> !other.id().equals(known.id())))
+                .toList();
         List<String> domains = known.withDomains(claims.domains()).domains().stream()
-                .filter(domain -> known.domains().contains(domain) || others.stream().noneMatch(other -> other.domains().contains(domain)))
+                .filter(domain -> known.domains().contains(domain)
+                        || others.stream().noneMatch(other -> other.domains().contains(domain)))
                 .toList();
         List<Address> partners = new ArrayList<>();
         for (String text : claims.partners()) {
@@ -110,10 +127,13 @@ public final class Keyring {
             }
         }
         for (Realm held : allRealms()) {
-            Optional<String> shared = realm.domains().stream().filter(held.domains()::contains).findFirst();
+            Optional<String> shared =
+                    realm.domains().stream().filter(held.domains()::contains).findFirst();
             if (shared.isPresent() && !held.id().equals(realm.id())) {
-                throw new Failure("realm-conflict", shared.get() + " is pinned to the realm " + held.id()
-                        + ". Leave that domain out; or, if its organisation confirms a new realm, remove the old one first");
+                throw new Failure(
+                        "realm-conflict",
+                        shared.get() + " is pinned to the realm " + held.id()
+                                + ". Leave that domain out; or, if its organisation confirms a new realm, remove the old one first");
             }
         }
     }
@@ -121,8 +141,10 @@ public final class Keyring {
     /** For its domains alone: another organisation's word on single outsiders is not taken. */
     public void pin(Realm realm) throws IOException {
         checkPinnable(realm);
-        vault.update(contents -> contents.withRealms(
-                Stream.concat(without(realm.id(), contents).stream(), Stream.of(realm.withPartners(List.of()).toText())).toList()));
+        vault.update(contents -> contents.withRealms(Stream.concat(
+                        without(realm.id(), contents).stream(),
+                        Stream.of(realm.withPartners(List.of()).toText()))
+                .toList()));
     }
 
     public void unpin(Realm realm) throws IOException {
@@ -130,7 +152,10 @@ public final class Keyring {
     }
 
     private List<String> without(String realmId, VaultContents contents) throws PairmailException {
-        return realmsIn(contents.realms()).stream().filter(held -> !held.id().equals(realmId)).map(Realm::toText).toList();
+        return realmsIn(contents.realms()).stream()
+                .filter(held -> !held.id().equals(realmId))
+                .map(Realm::toText)
+                .toList();
     }
 
     /** Seals as {@code from} within its own realm, and as a guest for every other one here. */
@@ -150,9 +175,12 @@ public final class Keyring {
         if (holding(from.toString()).isEmpty()) {
             learn();
         }
-        Membership membership = holding(from.toString()).orElseThrow(() -> memberships().isEmpty()
-                ? notEnrolled()
-                : new Failure(KdcClient.NOT_YOURS, "you have no key for " + from + "; your administrator can make it an alias of yours"));
+        Membership membership = holding(from.toString())
+                .orElseThrow(() -> memberships().isEmpty()
+                        ? notEnrolled()
+                        : new Failure(
+                                KdcClient.NOT_YOURS,
+                                "you have no key for " + from + "; your administrator can make it an alias of yours"));
         return MailSealer.using(membership.sealer(from)).withOtherRealms(allRealms());
     }
 
@@ -183,7 +211,8 @@ public final class Keyring {
     }
 
     private List<Realm> enrolledRealms() throws PairmailException {
-        return realmsIn(vault.contents().enrolments().stream().map(Enrolment::realm).toList());
+        return realmsIn(
+                vault.contents().enrolments().stream().map(Enrolment::realm).toList());
     }
 
     private List<Realm> realmsIn(List<String> texts) throws PairmailException {

@@ -1,21 +1,18 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.plugin.internal.mime.Mailbox;
-import org.pairmail.core.PairmailException;
-import java.io.UncheckedIOException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
-import org.pairmail.core.MemberKey;
+import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.plugin.MailSealer;
 import org.pairmail.plugin.SealedMail;
+import org.pairmail.plugin.internal.mime.Mailbox;
 
 /** An unlocked profile. It is safe to share between threads. */
 public final class MailService implements AutoCloseable {
@@ -41,7 +38,9 @@ public final class MailService implements AutoCloseable {
 
     /** Empty before enrolment. */
     public Optional<Address> address() {
-        return keyring.memberships().stream().findFirst().flatMap(first -> new Mailbox("", first.address()).canonical());
+        return keyring.memberships().stream()
+                .findFirst()
+                .flatMap(first -> new Mailbox("", first.address()).canonical());
     }
 
     /** Empty before enrolment. */
@@ -93,8 +92,6 @@ public final class MailService implements AutoCloseable {
         }
         return connection.sending.send(sealed);
     }
-
-    
 
     private synchronized Online online() throws IOException {
         if (online == null) {

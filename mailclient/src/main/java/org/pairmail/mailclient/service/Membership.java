@@ -1,34 +1,35 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.Address;
-import java.time.Clock;
-import java.util.concurrent.ConcurrentHashMap;
-import org.pairmail.plugin.internal.kdc.Device;
-import java.time.Duration;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.plugin.internal.kdc.Https;
 import java.io.IOException;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.plugin.internal.kdc.KdcClient;
-import org.pairmail.core.internal.support.KeySchedule;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.pairmail.core.MemberKey;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Sealer;
-import java.util.Set;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.KeySchedule;
 import org.pairmail.core.internal.support.Standing;
 import org.pairmail.core.internal.support.Subaddresses;
-import java.util.TreeSet;
-import java.net.URI;
-import java.util.function.UnaryOperator;
-import java.time.ZoneOffset;
+import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.plugin.internal.kdc.Https;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+
 /** This device's place in one realm: its keys, and what it knows and may ask of that realm's key server. */
 public final class Membership {
     /** A folder of old mail must not wait for a dead key server once for each message. */
@@ -87,14 +88,17 @@ public final class Membership {
     /** The person's address, alias or shared mailbox that this address is, or is a tag of. */
     Optional<Standing.Holding> holding(String address) {
         return Subaddresses.withBases(address).stream()
-                .flatMap(base -> standing().holdings().stream().filter(held -> held.address().equals(base)))
+                .flatMap(base -> standing().holdings().stream()
+                        .filter(held -> held.address().equals(base)))
                 .findFirst();
     }
 
     /** Keys stay when an address is taken away, so that its old mail still opens. */
     List<String> addressesWithKey(long period) {
         Enrolment stored = stored();
-        return stored.keys().keySet().stream().filter(address -> stored.has(address, period)).toList();
+        return stored.keys().keySet().stream()
+                .filter(address -> stored.has(address, period))
+                .toList();
     }
 
     public void refresh() throws IOException {
@@ -150,7 +154,9 @@ public final class Membership {
             }
             Instant serverNow = profile.clock().instant().minus(skew());
             for (Standing.Holding held : standing().holdings()) {
-                for (long period = Math.max(held.firstPeriod(), realm().periodAt(serverNow)); period <= KeySchedule.latestPeriod(realm(), serverNow); period++) {
+                for (long period = Math.max(held.firstPeriod(), realm().periodAt(serverNow));
+                        period <= KeySchedule.latestPeriod(realm(), serverNow);
+                        period++) {
                     if (!stored().has(held.address(), period)) {
                         fetch(held.address(), period);
                     }
@@ -196,10 +202,16 @@ public final class Membership {
         MemberKey key = parsed.get(period + " " + address);
         if (key == null) {
             try {
-                key = stored().has(address, period) ? MemberKey.parse(stored().keyFile(address, period), profile.options()) : fetch(address, period);
+                key = stored().has(address, period)
+                        ? MemberKey.parse(stored().keyFile(address, period), profile.options())
+                        : fetch(address, period);
             } catch (Failure failure) {
-                throw failure.code().equals(KdcClient.NOT_YOURS) ? failure : new Failure(Outcome.MISSING_PERIOD_KEY.code(),
-                        "the key for " + realm().describePeriod(period) + " is needed, but " + whyNot(failure, period));
+                throw failure.code().equals(KdcClient.NOT_YOURS)
+                        ? failure
+                        : new Failure(
+                                Outcome.MISSING_PERIOD_KEY.code(),
+                                "the key for " + realm().describePeriod(period) + " is needed, but "
+                                        + whyNot(failure, period));
             }
             parsed.put(period + " " + address, key);
         }
@@ -219,7 +231,9 @@ public final class Membership {
     private MemberKey fetch(String address, long period) throws IOException {
         Address parsedAddress = Address.parse(address);
         MemberKey fetched = ask(client -> client.fetch(parsedAddress, period));
-        if (stored().keys().size() < MAX_STORED_ADDRESSES || standing().holdings().stream().anyMatch(held -> held.address().equals(address))) {
+        if (stored().keys().size() < MAX_STORED_ADDRESSES
+                || standing().holdings().stream()
+                        .anyMatch(held -> held.address().equals(address))) {
             change(stored -> stored.withKey(fetched));
         }
         return fetched;
@@ -255,8 +269,14 @@ public final class Membership {
     }
 
     private static Failure wrongClock(Duration ahead) {
-        return new Failure("wrong-clock", "this computer's clock is " + (ahead.abs().toHours() < 48 ? ahead.abs().toHours() + " hours" : ahead.abs().plusHours(12).toDays() + " days")
-                + (ahead.isNegative() ? " behind" : " ahead of") + " the key server's; set it right, or tell your administrator if it is");
+        return new Failure(
+                "wrong-clock",
+                "this computer's clock is "
+                        + (ahead.abs().toHours() < 48
+                                ? ahead.abs().toHours() + " hours"
+                                : ahead.abs().plusHours(12).toDays() + " days")
+                        + (ahead.isNegative() ? " behind" : " ahead of")
+                        + " the key server's; set it right, or tell your administrator if it is");
     }
 
     private KdcClient client() {
@@ -268,6 +288,7 @@ public final class Membership {
     }
 
     private void change(UnaryOperator<Enrolment> change) throws IOException {
-        vault.update(contents -> contents.withEnrolment(change.apply(contents.enrolment(id).orElseThrow())));
+        vault.update(contents ->
+                contents.withEnrolment(change.apply(contents.enrolment(id).orElseThrow())));
     }
 }

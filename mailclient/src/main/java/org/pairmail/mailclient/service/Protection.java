@@ -21,14 +21,12 @@ public record Protection(Level level, String detail) {
             case UNVERIFIED -> Level.UNVERIFIED;
             case GUEST -> Level.GUEST;
         };
-        return new Protection(
-                level,
-                opened.doubt()
-                        .orElseGet(() -> vouchedFor(opened.receipt())));
+        return new Protection(level, opened.doubt().orElseGet(() -> vouchedFor(opened.receipt())));
     }
 
     private static String vouchedFor(Receipt receipt) {
         Address sender = receipt.sender().orElseThrow();
-        return "it was sealed by " + sender + (receipt.realm().partners().contains(sender) ? ", a partner whom your organisation has invited" : "");
+        return "it was sealed by " + sender
+                + (receipt.realm().partners().contains(sender) ? ", a partner whom your organisation has invited" : "");
     }
 }

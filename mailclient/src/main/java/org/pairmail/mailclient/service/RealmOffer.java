@@ -1,12 +1,13 @@
 package org.pairmail.mailclient.service;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import org.pairmail.core.Options;
-import java.nio.file.Path;
 import org.pairmail.core.Realm;
 import org.pairmail.plugin.internal.kdc.UnknownKdc;
+
 /**
  * Another organisation's realm, read but not yet believed.
  *
@@ -15,7 +16,10 @@ import org.pairmail.plugin.internal.kdc.UnknownKdc;
 public record RealmOffer(Realm realm, boolean authenticated) {
     /** From a file, or else from a URL or a host name. No credential goes with the request. */
     public static RealmOffer from(String place, String authorities, Options options) throws IOException {
-        boolean url = place.contains("://") || (place.strip().matches("[A-Za-z0-9.-]+(:[0-9]+)?") && !place.matches(".*\\.(realm|txt)") && !Files.exists(Path.of(place)));
+        boolean url = place.contains("://")
+                || (place.strip().matches("[A-Za-z0-9.-]+(:[0-9]+)?")
+                        && !place.matches(".*\\.(realm|txt)")
+                        && !Files.exists(Path.of(place)));
         if (!url) {
             return new RealmOffer(Realm.read(Path.of(place), options), true);
         }

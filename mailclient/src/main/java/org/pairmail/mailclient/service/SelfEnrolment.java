@@ -1,12 +1,13 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.Address;
 import java.io.IOException;
+import java.net.URI;
+import org.pairmail.core.Address;
+import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.KdcUrl;
-import org.pairmail.core.Options;
-import java.net.URI;
 import org.pairmail.plugin.internal.kdc.UnknownKdc;
+
 /** Enrolment by a mailed code, where a key server allows it. */
 public record SelfEnrolment(URI kdc, Address address) {
     public static SelfEnrolment of(String typedUrl, String typedAddress) throws IOException {

@@ -1,20 +1,26 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.plugin.internal.kdc.Device;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.pairmail.plugin.internal.kdc.Device;
+
 /**
  * What a vault holds. These names, and those of the records within, are the stored format.
  *
  * @param attempts by the hash of the invitation, the enrolments whose reply has not come yet
  * @param realms the realm files of other organisations
  */
-record VaultContents(int version, List<Enrolment> enrolments, Map<String, Device> attempts, List<Account> accounts, List<String> realms) {
+record VaultContents(
+        int version,
+        List<Enrolment> enrolments,
+        Map<String, Device> attempts,
+        List<Account> accounts,
+        List<String> realms) {
     static final int VERSION = 1;
     static final VaultContents EMPTY = new VaultContents(VERSION, List.of(), Map.of(), List.of(), List.of());
 

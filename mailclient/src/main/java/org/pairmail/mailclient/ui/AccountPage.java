@@ -1,7 +1,5 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.core.internal.support.Authorities;
-import org.pairmail.core.internal.support.Server;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
 
@@ -23,6 +21,8 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.mailclient.service.Account;
 import org.pairmail.mailclient.service.MailService;
 

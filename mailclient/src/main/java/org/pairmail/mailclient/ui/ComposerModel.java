@@ -81,7 +81,14 @@ final class ComposerModel {
     }
 
     private Draft draft() {
-        return new Draft(start.from(),
-                to.get(), cc.get(), bcc.get(), subject.get(), text.get(), List.copyOf(attachments), start.references());
+        return new Draft(
+                start.from(),
+                to.get(),
+                cc.get(),
+                bcc.get(),
+                subject.get(),
+                text.get(),
+                List.copyOf(attachments),
+                start.references());
     }
 }

@@ -123,7 +123,8 @@ final class MailModel {
         }
         Background.run(
                 service.keyring()::renew,
-                problems -> problems.forEach(failure -> problem.set(Words.sentence(String.valueOf(failure.getMessage())))),
+                problems ->
+                        problems.forEach(failure -> problem.set(Words.sentence(String.valueOf(failure.getMessage())))),
                 problem::set);
     }
 

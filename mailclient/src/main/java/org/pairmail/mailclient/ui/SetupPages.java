@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.service.Keyring;
 import static org.pairmail.mailclient.ui.Controls.named;
 
 import java.io.IOException;
@@ -13,6 +12,7 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.VBox;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.mailclient.service.Keyring;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Profile;
 

@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.internal.support.Server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +24,7 @@ import org.pairmail.core.MemberKey;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Options;
 import org.pairmail.core.Sealer;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.internal.mime.Mailbox;
 
@@ -54,8 +54,8 @@ class DraftTest {
         Path file = Files.write(folder.resolve(text + ".eml"), bytes);
         Mailbox bob = new Mailbox(text, "bob@x.test");
 
-        ShownMail mail =
-                written(new Draft("", bob.toString(), "", "", longText, longText + "\n.\n--\n", List.of(file), List.of()));
+        ShownMail mail = written(
+                new Draft("", bob.toString(), "", "", longText, longText + "\n.\n--\n", List.of(file), List.of()));
 
         assertThat(mail.subject()).isEqualTo(longText);
         assertThat(mail.readableText()).isEqualTo(longText + "\n.\n--\n");
@@ -67,7 +67,8 @@ class DraftTest {
 
     @Test
     void aSubjectCannotAddAHeader() throws Exception {
-        ShownMail mail = written(new Draft("", "bob@x.test", "", "", "Hi\r\nBcc: eve@x.test", "", List.of(), List.of()));
+        ShownMail mail =
+                written(new Draft("", "bob@x.test", "", "", "Hi\r\nBcc: eve@x.test", "", List.of(), List.of()));
 
         assertThat(mail.subject()).isEqualTo("Hi Bcc: eve@x.test");
         assertThat(mail.people("Bcc")).isEmpty();

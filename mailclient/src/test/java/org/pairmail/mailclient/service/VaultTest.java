@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.core.internal.support.Server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.PassphraseLock;
+import org.pairmail.core.internal.support.Server;
 import org.pairmail.plugin.internal.kdc.Device;
 
 class VaultTest {
