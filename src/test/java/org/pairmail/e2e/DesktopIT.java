@@ -1,36 +1,53 @@
 package org.pairmail.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
-import javafx.scene.Node;
-import javafx.scene.control.Labeled;
-import javafx.scene.control.TextInputControl;
-import javafx.scene.input.KeyCode;
-import javafx.stage.Stage;
-import javafx.stage.Window;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.pairmail.mailclient.mail.Attachment;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.BufferedReader;
+import javafx.scene.control.Button;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.pairmail.core.Curve;
+import org.pairmail.mailclient.net.Discovery;
 import org.pairmail.mailclient.ui.FileDialogs;
+import java.nio.file.Files;
+import javafx.scene.control.Hyperlink;
+import java.net.InetAddress;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jsoup.Jsoup;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+import javafx.scene.input.KeyCode;
+import java.util.List;
+import javafx.scene.control.ListView;
 import org.pairmail.mailclient.ui.MainWindow;
-import org.testfx.api.FxRobot;
+import java.util.Map;
+import org.pairmail.core.MasterKey;
+import javafx.scene.Node;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Optional;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
-
+import java.nio.file.Path;
+import javafx.application.Platform;
+import java.net.ServerSocket;
+import javafx.stage.Stage;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.ui.Surroundings;
+import org.junit.jupiter.api.Test;
+import javafx.scene.control.TextInputControl;
+import java.net.URI;
+import javafx.stage.Window;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import javafx.scene.web.WebView;
 /** Sets up, writes and reads through the real windows, over Postfix and Dovecot. */
-class DesktopIT {
-    @TempDir
-    Path folder;
-
-    private MailServer mail;
-    private KeyServer kdc;
-    private FxRobot robot;
+class DesktopIT extends MailCase {
+    private final List<URI> browsed = new CopyOnWriteArrayList<>();
+    private Windows ui;
     private volatile Path chosenFile;
 
     private final FileDialogs dialogs = new FileDialogs() {
@@ -46,165 +63,243 @@ class DesktopIT {
     };
 
     @BeforeEach
-    void start() throws Exception {
-        Needs.library("libpangoft2-1.0.so", "libpangoft2-1.0-0");
-        if (!Boolean.getBoolean("testfx.headless")) {
-            Needs.library("libgtk-3.so", "libgtk-3-0");
-            Needs.library("libXtst.so", "libxtst6");
-        }
-        mail = new MailServer();
-        kdc = new KeyServer(folder);
-        FxToolkit.registerPrimaryStage();
-        robot = new FxRobot();
+    void startToolkit() throws Exception {
+        ui = new Windows();
     }
 
     @AfterEach
-    void stop() throws Exception {
-        if (mail != null) {
-            kdc.close();
-            mail.close();
+    void closeWindows() throws Throwable {
+        if (ui != null) {
             FxToolkit.cleanupStages();
+            WaitForAsyncUtils.checkException();
+        }
+    }
+
+    private Stage open(String name) throws Exception {
+        return Windows.onUi(() -> {
+            Stage stage = new Stage();
+            new MainWindow(stage, new Surroundings(dialogs, browsed::add, () -> {}, Discovery.usual())).start(kdc.profile(name));
+            return stage;
+        });
+    }
+
+    private void unlockAnn() throws Exception {
+        open("ann");
+        ui.type("#passphrase", Cli.PASSPHRASE + "\n");
+        ui.await("Up to date");
+    }
+
+    @Test
+    void bobSetsUpAndWritesAndAnnUnlocksReadsAndReplies() throws Exception {
+        setUpBob();
+        Path figures = Files.writeString(folder.resolve("year_figures.csv"), "land,900000");
+        ui.click("#write");
+        ui.type("#to", "Ann@example.test");
+        ui.type("#bcc", "dave@elsewhere.test");
+        ui.type("#subject", "Harbour");
+        ui.type("#body", "Sign on Friday.");
+        chosenFile = figures;
+        ui.click("#attach");
+        ui.await("ann@example.test: encrypted");
+        ui.await("dave@elsewhere.test: cannot be encrypted");
+        ui.await("Draft saved, encrypted");
+        ui.click("#send");
+        ui.await("Send without encryption?");
+        ui.click("#no");
+        ui.type("#bcc", "dave@example.test");
+        ui.click("#send");
+        ui.await("Sent, encrypted.");
+        ui.click("Sent");
+        ui.click("Harbour");
+        assertThat(ui.textOf("#header-Bcc")).isEqualTo("dave@example.test");
+        FxToolkit.cleanupStages();
+        mail.awaitInbox("dave", 1);
+
+        open("ann");
+        ui.type("#passphrase", "wrong horse\n");
+        ui.await("That passphrase does not open the vault");
+        ui.type("#passphrase", Cli.PASSPHRASE + "\n");
+        ui.click("Harbour");
+        assertThat(List.of(ui.textOf("#status"), ui.textOf("#header-From"), ui.textOf("#text"))).containsExactly("Encrypted, sender verified", "Bob <bob@example.test>", "Sign on Friday.");
+        assertThat(ui.find("#header-Bcc")).isEmpty();
+        ui.click("year_figures.csv");
+        ui.await("Saved as");
+        assertThat(folder.resolve("saved year_figures.csv")).hasSameBinaryContentAs(figures);
+        ui.click("#source");
+        assertThat(ui.textOf("#source-text")).contains("Subject: [...]").doesNotContain("Harbour", "Friday");
+        ui.robot.interact(ui.await("#source-text").getScene().getWindow()::hide);
+
+        ui.click("#reply");
+        assertThat(ui.textOf("#to")).isEqualTo("Bob <bob@example.test>");
+        ui.type("#cc", "bo\n");
+        assertThat(ui.textOf("#cc")).isEqualTo("Bob <bob@example.test>, ");
+        ui.click("#send");
+        assertThat(Files.readString(mail.awaitInbox("bob", 1).get(0))).contains("Subject: [...]").doesNotContain("Friday");
+    }
+
+    private void setUpBob() throws Exception {
+        String invitation = kdc.invite("bob").toLine();
+        open("bob");
+        ui.paste("#invitation", invitation.substring(0, 100));
+        ui.type("#passphrase", Cli.PASSPHRASE);
+        ui.type("#repeated", Cli.PASSPHRASE + "\n");
+        ui.await("The invitation is cut short");
+        ui.paste("#invitation", invitation);
+        ui.click("#submit");
+        ui.await("No settings were found for example.test");
+        ui.type("#name", "Bob");
+        ui.paste("#imap", mail.at("imaps"));
+        ui.paste("#smtp", mail.at("smtps"));
+        ui.type("#password", MailServer.PASSWORD + "\n");
+        ui.await("The certificate of localhost");
+        chosenFile = mail.authority();
+        ui.click("#authority");
+        ui.await("A CA certificate of your own");
+        ui.click("#submit");
+        ui.await("No mail yet");
+    }
+
+    @Test
+    void theKeyboardFilesSearchesAndLocksAndADraftOutlivesTheLock() throws Exception {
+        plant("Oldest", 30, "", "about giraffes");
+        plant("Middle", 20, "", "");
+        unlockAnn();
+        plant("Newest", 10, "", "");
+        ui.await("New mail");
+        ui.click("Newest");
+        ui.await("Not encrypted");
+        ui.press(KeyCode.S);
+        ui.press(KeyCode.SHIFT, KeyCode.DOWN);
+        ui.await("2 mails selected");
+        ui.press(KeyCode.DELETE);
+        ui.await("Moved 2 mails to Trash");
+        await("the deletion", () -> mail.count("ann", "Trash", "ALL") == 2);
+        ui.press(KeyCode.CONTROL, KeyCode.Z);
+        await("the undoing", () -> mail.count("ann", "INBOX", "ALL") == 3 && mail.count("ann", "INBOX", "FLAGGED", "SEEN") == 1);
+
+        ui.press(KeyCode.CONTROL, KeyCode.F);
+        ui.robot.write("giraf", 1);
+        ui.awaitNo("Middle");
+        ui.await("Oldest");
+        ui.press(KeyCode.ESCAPE);
+        ui.await("Middle");
+
+        ui.press(KeyCode.CONTROL, KeyCode.N);
+        ui.type("#subject", "Unfinished");
+        Button lock = (Button) ui.await("#lock");
+        ui.robot.interact(lock::fire);
+        ui.await("Welcome back");
+        assertThat(ui.find("#subject")).isEmpty();
+
+        Stage second = open("ann");
+        ui.await("This profile is already open");
+        ui.robot.interact(second::close);
+        ui.type("#passphrase", Cli.PASSPHRASE + "\n");
+        ui.click("Drafts");
+        await("the draft's upload", () -> mail.count("ann", "Drafts", "ALL") == 1 && ann.kept("drafts").stream().noneMatch(Summary::isLetter));
+        ui.await("Up to date");
+        ui.click("Unfinished");
+        ui.click("#edit");
+        assertThat(ui.textOf("#subject")).isEqualTo("Unfinished");
+    }
+
+    @Test
+    void htmlLoadsNothingUntilAskedAndALinkIsShownBeforeItIsFollowed() throws Exception {
+        List<String> fetched = new CopyOnWriteArrayList<>();
+        try (Relay web = new Relay(new ServerSocket(0, 8, InetAddress.getLoopbackAddress()),
+                client -> fetched.add(new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).readLine()))) {
+            String site = "http://127.0.0.1:" + web.port();
+            plant("Offer", 1, "Content-Type: text/html\n", "<link rel=stylesheet href=" + site + "/sheet><style>p{background:url(" + site + "/style)}</style>"
+                    + "<script src=" + site + "/script></script><a href=" + site + "/link style='display:block;height:2000px'>bank.test</a><p><img src=" + site + "/image>");
+            unlockAnn();
+            ui.click("Offer");
+            WebView view = (WebView) ui.await("#html");
+            await("the page", () -> Windows.onUi(() -> view.getEngine().getDocument() != null && view.getEngine().getDocument().getElementsByTagName("a").getLength() == 1));
+            ui.click(view);
+            ui.await("Open a page at 127.0.0.1?");
+            ui.click("#yes");
+            await("the browser", () -> browsed.equals(List.of(URI.create(site + "/link"))));
+            assertThat(fetched).isEmpty();
+
+            ui.click("#remote");
+            await("the image", () -> !fetched.isEmpty());
+            assertThat(fetched).containsOnly("GET /image HTTP/1.1");
         }
     }
 
     @Test
-    void annSetsUpAndWritesAndBobUnlocksReadsAndReplies() throws Exception {
-        kdc.enrol("bob", mail).close();
-        setUpAnn();
-        Path figures = Files.writeString(folder.resolve("year_figures.csv"), "land,900000");
+    void theSettingsShowTheRealmAndManageDevicesRealmsAndBackups() throws Exception {
+        KdcClient phone = kdc.client("ann");
+        kdc.admissions().alias(kdc.address("boss"), kdc.address("ann"));
+        chosenFile = Files.writeString(folder.resolve("other.realm"), MasterKey.generate(Curve.A512, 30, KeyServer.OPTIONS).withDomains(List.of("other.test")).realm().toText());
+        unlockAnn();
+        ui.click("#settings");
+        ui.click("Keys");
+        assertThat(ui.textOf("#fingerprint").replace(" ", "")).isEqualTo(kdc.master.realm().id());
+        ui.await("An alias of yours");
+        ui.click("#revoke");
+        ui.click("#yes");
+        ui.await("Revoked. Keys already issued");
+        assertThatThrownBy(phone::standing).hasMessageContaining("no longer serves");
+        Button backUp = (Button) ui.await("#back-up");
+        Platform.runLater(backUp::fire);
+        ui.type("#backup-passphrase", "backup words");
+        ui.type("#backup-repeated", "backup words\n");
+        ui.await("Saved as");
+        assertThat(folder.resolve("saved pairmail-keys.backup")).isNotEmptyFile();
 
-        click("#write");
-        type("#to", "Bob@example.test");
-        type("#cc", "carol@example.test");
-        type("#bcc", "dave@elsewhere.test");
-        type("#subject", "Harbour");
-        type("#body", "Sign on Friday.");
-        chosenFile = figures;
-        click("#attach");
-        click("#send");
-        awaitText("Not sent. Mail to dave@elsewhere.test cannot be encrypted");
-        type("#bcc", "dave@example.test");
-        click("#send");
-        awaitText("Sent, encrypted.");
-        click("#SENT");
-        click(awaitText("Harbour"));
-        awaitText("Encrypted, sender verified");
-        assertThat(textOf("#header-Bcc")).isEqualTo("dave@example.test");
-        FxToolkit.cleanupStages();
-        for (String name : List.of("bob", "carol", "dave")) {
-            mail.awaitInbox(name, 1);
+        ui.click("Other organisations");
+        ui.click("#import-file");
+        ui.click("#yes");
+        ui.await("Mail to other.test is now encrypted");
+        ui.click("#back");
+        ui.click("#write");
+        ui.type("#to", "pat@other.test");
+        ui.await("pat@other.test: encrypted, as from a guest");
+    }
+
+    @Test
+    void thePublicTestMailShowsItsExpectedValuesInTheWindow() throws Exception {
+        Path shared = Path.of(System.getProperty("pairmail.root"), "../shared/mail");
+        Assumptions.assumeTrue(Files.isDirectory(shared), "the public test mail is not part of the project");
+        List<Map.Entry<String, JsonNode>> cases = List.copyOf(new ObjectMapper().readTree(shared.resolve("expected.json").toFile()).properties());
+        for (int i = 0; i < cases.size(); i++) {
+            // Each in a conversation of its own.
+            mail.plant("ann", ("Message-ID: <" + i + "@x>\nReferences: <" + i + "@x>\n" + Files.readString(shared.resolve(cases.get(i).getKey()), ISO_8859_1).replaceFirst("^\u00ef\u00bb\u00bf", ""))
+                    .getBytes(ISO_8859_1), Instant.now().minusSeconds(60L * i));
         }
+        unlockAnn();
+        ListView<?> list = (ListView<?>) ui.await("#list");
+        await("the list", () -> Windows.onUi(() -> list.getItems().size() == 57));
 
-        open("bob");
-        type("#passphrase", "wrong horse\n");
-        awaitText("That passphrase does not open the vault");
-        type("#passphrase", Cli.PASSPHRASE + "\n");
-        click(awaitText("Harbour"));
-        assertThat(textOf("#status")).isEqualTo("Encrypted, sender verified");
-        assertThat(textOf("#header-From")).isEqualTo("Ann <ann@example.test>");
-        assertThat(textOf("#text")).isEqualTo("Sign on Friday.");
-        assertThat(robot.lookup("#header-Bcc").tryQuery()).isEmpty();
-        click(awaitText("year_figures.csv"));
-        awaitText("Saved as");
-        assertThat(folder.resolve("saved year_figures.csv")).hasSameBinaryContentAs(figures);
-
-        click("#source");
-        assertThat(textOf("#source-text")).contains("Subject: [...]").doesNotContain("Harbour", "Friday");
-        robot.interact(await("#source-text").getScene().getWindow()::hide);
-
-        click("#reply");
-        assertThat(textOf("#to")).isEqualTo("Ann <ann@example.test>");
-        click("#send");
-        assertThat(Files.readString(mail.awaitInbox("ann", 1).get(0)))
-                .contains("Subject: [...]")
-                .doesNotContain("Friday");
-    }
-
-    private void setUpAnn() throws Exception {
-        String invitation = kdc.invite("ann").toLine();
-        open("ann");
-        paste("#invitation", invitation.substring(0, 100));
-        type("#passphrase", Cli.PASSPHRASE);
-        type("#repeated", Cli.PASSPHRASE + "\n");
-        awaitText("The invitation is cut short");
-        paste("#invitation", invitation);
-        click("#submit");
-
-        type("#name", "Ann");
-        paste("#imap", mail.at("imaps"));
-        paste("#smtp", mail.at("smtps"));
-        type("#password", MailServer.PASSWORD + "\n");
-        awaitText("The certificate of localhost");
-        chosenFile = mail.authority();
-        click("#authority");
-        awaitText("A CA certificate of your own");
-        click("#submit");
-        awaitText("No mail yet");
-    }
-
-    private void open(String name) {
-        robot.interact(() -> new MainWindow(new Stage(), dialogs).start(kdc.profile(name)));
-    }
-
-    private void type(String field, String text) throws Exception {
-        TextInputControl control = (TextInputControl) await(field);
-        click(control);
-        robot.interact(control::selectAll);
-        robot.targetWindow(control).write(text.strip(), 1);
-        if (text.endsWith("\n")) {
-            robot.type(KeyCode.ENTER);
+        for (int i = 0; i < cases.size(); i++) {
+            int row = i;
+            ui.robot.interact(() -> list.getSelectionModel().clearAndSelect(row));
+            checkShown(cases.get(i).getKey(), cases.get(i).getValue());
         }
     }
 
-    private void paste(String field, String text) throws Exception {
-        TextInputControl control = (TextInputControl) await(field);
-        robot.interact(() -> control.setText(text));
-    }
-
-    private void click(String selector) throws Exception {
-        click(await(selector));
-    }
-
-    private void click(Node node) {
-        // Without a window manager nothing else gives a window the focus.
-        robot.interact(node.getScene().getWindow()::requestFocus);
-        WaitForAsyncUtils.waitForFxEvents();
-        robot.clickOn(node);
-    }
-
-    private String textOf(String selector) throws Exception {
-        Node node = await(selector);
-        return node instanceof Labeled labeled ? labeled.getText() : ((TextInputControl) node).getText();
-    }
-
-    private Node awaitText(String start) throws Exception {
-        return await(
-                start,
-                node -> node instanceof Labeled label
-                        && String.valueOf(label.getText()).startsWith(start));
-    }
-
-    private Node await(String selector) throws Exception {
-        return await(selector, node -> selector.substring(1).equals(node.getId()));
-    }
-
-    private Node await(String what, Predicate<Node> wanted) throws Exception {
-        for (int attempt = 0; attempt < 600; attempt++) {
-            Optional<Node> found = WaitForAsyncUtils.asyncFx(() -> robot.lookup(wanted)
-                            .match((Predicate<Node>) node -> isShown(node)
-                                    && !node.isDisabled()
-                                    && node.getLayoutBounds().getWidth() > 0)
-                            .tryQuery())
-                    .get();
-            if (found.isPresent()) {
-                return found.get();
+    private void checkShown(String name, JsonNode expected) throws Exception {
+        String subject = ui.textOf("#mail-subject");
+        if (!expected.path("subject").asText("").isBlank()) {
+            assertThat(subject).as(name).isEqualToNormalizingWhitespace(expected.get("subject").asText());
+        }
+        if (expected.hasNonNull("from")) {
+            assertThat(ui.textOf("#header-From")).as(name).contains(expected.get("from").asText());
+        }
+        for (JsonNode file : expected.path("attachments")) {
+            assertThat(ui.find(Attachment.safeName(file.get("name").asText()))).as(name).isPresent();
+        }
+        if (expected.has("body_phrase")) {
+            String phrase = expected.get("body_phrase").asText();
+            boolean inHtml = expected.get("body_type").asText().equals("text/html");
+            if (ui.find(inHtml ? "Show as HTML" : "Show as text").isPresent()) {
+                ui.robot.interact(((Hyperlink) ui.await("#view"))::fire);
             }
-            Thread.sleep(100);
+            Node body = ui.await(inHtml ? "#html" : "#text");
+            await(name + " shows its body", () -> Windows.onUi(() -> body instanceof WebView view
+                    ? view.getEngine().getDocument() != null && view.getEngine().getDocument().getDocumentElement().getTextContent().contains(Jsoup.parse(phrase).text())
+                    : ((TextInputControl) body).getText().contains(phrase)));
         }
-        throw new AssertionError(what + " did not appear");
-    }
-
-    private static boolean isShown(Node node) {
-        return node == null || (node.isVisible() && isShown(node.getParent()));
     }
 }

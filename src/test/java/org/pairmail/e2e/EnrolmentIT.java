@@ -1,5 +1,7 @@
 package org.pairmail.e2e;
 
+import org.pairmail.mailclient.vault.Membership;
+import org.pairmail.mailclient.vault.Profile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,8 +23,6 @@ import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.kdc.store.Limit;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Membership;
-import org.pairmail.mailclient.service.Profile;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.KdcClient;
 
@@ -98,20 +98,20 @@ class EnrolmentIT {
     @Test
     void anEnrolmentThatBrokeOffAfterTheServerAnsweredCanBeFinished() throws IOException {
         Profile profile = kdc.profile("ann");
-        MailService service = profile.create(KeyServer.PASSPHRASE);
+        MailService service = MailService.create(profile, KeyServer.PASSPHRASE);
         kdc.stop();
-        assertThatThrownBy(() -> service.keyring().enrol(genuine, "")).hasMessageContaining("did not answer");
+        assertThatThrownBy(() -> service.keyring.enrol(genuine, "")).hasMessageContaining("did not answer");
         kdc.start();
         // The client gives up on the reply to its second request, when the invitation has been used.
         kdc.kdc.setLimit(Limit.SOURCE, 1);
-        assertThatThrownBy(() -> service.keyring().enrol(genuine, "")).hasMessageContaining("too many requests");
+        assertThatThrownBy(() -> service.keyring.enrol(genuine, "")).hasMessageContaining("too many requests");
         kdc.kdc.setLimit(Limit.SOURCE, 100);
         kdc.clock.now = kdc.clock.now.plusSeconds(60);
 
         assertThatThrownBy(() -> enrol(genuine)).hasMessageContaining("wrong, used or expired");
-        profile.unlock(KeyServer.PASSPHRASE).keyring().enrol(genuine, "");
+        MailService.unlock(profile, KeyServer.PASSPHRASE).keyring.enrol(genuine, "");
 
-        assertThat(profile.unlock(KeyServer.PASSPHRASE).keyring().memberships())
+        assertThat(MailService.unlock(profile, KeyServer.PASSPHRASE).keyring.memberships())
                 .extracting(Membership::address)
                 .containsExactly("ann@example.test");
     }

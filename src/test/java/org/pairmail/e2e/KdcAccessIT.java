@@ -1,5 +1,8 @@
 package org.pairmail.e2e;
 
+import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.Faults;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -198,10 +201,13 @@ class KdcAccessIT extends KdcCase {
 
     @Test
     void aliasesTagsAndSharedMailboxesGoToTheirHoldersAlone() throws IOException {
+        KdcClient other = server.client("ann+ops");
         KdcClient ann = server.client("ann");
         KdcClient bob = server.client("bob");
-        KdcClient other = server.client("ann+ops");
         server.invite("desk");
+        assertThat(codeOf(() -> server.admissions().share(at("desk"), List.of(at("bob"))))).isEqualTo("address-taken");
+        server.admissions().correct(at("desk"), AddressRow.Kind.SHARED);
+        server.admissions().correct(at("ann"), AddressRow.Kind.ALIAS);
         server.admissions().alias(at("a.archer"), at("ann"));
         server.admissions().share(at("desk"), List.of(at("ann"), at("bob")));
         List<String> names = List.of("a.archer", "a.archer+x", "ann+x+y", "ann+ops", "ann+ops+z", "desk", "desk+17");
@@ -213,7 +219,7 @@ class KdcAccessIT extends KdcCase {
         assertThat(names.stream().filter(name -> outcome(other, name, first).equals("success")))
                 .containsExactly("ann+ops", "ann+ops+z");
         assertThat(List.of(
-                        codeOf(() -> server.invite("ann+x")),
+                        codeOf(() -> server.invite("ann+unused")),
                         codeOf(() -> server.invite("a.archer")),
                         codeOf(() -> server.admissions().alias(at("a.archer"), at("bob"))),
                         codeOf(() -> server.admissions().alias(at("ann"), at("bob"))),
@@ -247,6 +253,31 @@ class KdcAccessIT extends KdcCase {
     }
 
     @Test
+    void aStolenDeviceCannotHideThoseThatItLetIn() throws IOException {
+        KdcClient stolen = server.client("ann");
+        KdcClient middle = clientOf(KeyServer.enrolDevice(stolen.inviteDevice()));
+        KdcClient last = clientOf(KeyServer.enrolDevice(middle.inviteDevice()));
+        last.revokeDevice(middle.standing().device());
+
+        assertThat(server.withdrawals().revokeDevice(stolen.standing().device()).invitedByThem()).extracting(DeviceRow::id).containsExactly(last.standing().device());
+    }
+
+    @Test
+    void anOldListBringsNoLeaverBackAndALostInvitationCanBeReplaced() throws IOException {
+        server.client("ann");
+        server.withdrawals().retire(at("ann"), false);
+        server.moveTo(first + 2, 1);
+        Invitation lost = server.invite("bob");
+        List<Admissions.Invitee> list = List.of(new Admissions.Invitee(at("ann"), "line 1"), new Admissions.Invitee(at("cy"), "line 2"));
+        Duration day = Duration.ofDays(1);
+
+        assertThatThrownBy(() -> server.admissions().invite(list, Admissions.Terms.usual(day), new Faults())).hasMessageContaining("line 1: ann@example.test is retired");
+        assertThat(server.admissions().invite(list, new Admissions.Terms(day, false, true, false), new Faults())).extracting(Invitation::address).containsExactly(at("cy"));
+        server.admissions().invite(List.of(new Admissions.Invitee(at("bob"), "")), new Admissions.Terms(day, false, false, true), new Faults());
+        assertThat(codeOf(() -> KeyServer.enrolDevice(lost))).isEqualTo("refused");
+    }
+
+    @Test
     void noListIsHalfApplied() throws IOException {
         StaffList list = StaffList.read(
                 new ByteArrayInputStream(
@@ -259,7 +290,7 @@ class KdcAccessIT extends KdcCase {
                 () -> server.admissions()
                         .invite(
                                 list.invitees(),
-                                new Admissions.Terms(Duration.ofDays(1), false, false),
+                                Admissions.Terms.usual(Duration.ofDays(1)),
                                 list.faults()));
 
         assertThat(refusal).hasMessageStartingWith("line 4: ").hasMessageContaining("2 entries are bad");

@@ -1,5 +1,6 @@
 package org.pairmail.e2e;
 
+import org.pairmail.kdc.Withdrawals;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -178,6 +179,26 @@ class KdcOperationIT extends KdcCase {
                     .isGreaterThan(head.number());
         }
         assertThat(Files.readString(files.get(0), ISO_8859_1)).doesNotContain("example.test");
+    }
+
+    @Test
+    void whatWasIssuedAfterABackupIsNotIssuedToSomeoneElseAfterItsRestore() throws Exception {
+        server.client("ann");
+        server.withdrawals().retire(at("ann"), false);
+        List<Path> files = Backup.write(server.kdc, server.secrets, folder.resolve("backup"), 2, 2);
+        server.moveTo(first + 1, 25);
+        server.client("ann");
+        server.client("cy");
+
+        new Restore(files.subList(1, 3), Optional.of(files.get(0)), KeyServer.OPTIONS, Assertions::fail).into(folder.resolve("new"), KeyServer.PASSPHRASE, newDatabase(), server.clock);
+
+        try (Kdc restored = Kdc.open(folder.resolve("new"), KeyServer.OPTIONS, server.clock)) {
+            new Withdrawals(restored).retire(at("cy"), true);
+            server.moveTo(first + 2, 1);
+            for (String name : List.of("ann", "cy")) {
+                assertThat(codeOf(() -> new Admissions(restored).invite(at(name), Duration.ofDays(1)))).isEqualTo("address-taken");
+            }
+        }
     }
 
     @Test

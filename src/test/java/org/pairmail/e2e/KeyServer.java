@@ -1,5 +1,6 @@
 package org.pairmail.e2e;
 
+import org.pairmail.mailclient.vault.Profile;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
@@ -35,7 +36,6 @@ import org.pairmail.kdc.http.Serving;
 import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.DatabaseUrl;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Profile;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.Https;
 import org.pairmail.plugin.internal.kdc.KdcClient;
@@ -140,7 +140,7 @@ final class KeyServer implements AutoCloseable {
         return admissions()
                 .invite(
                         List.of(new Admissions.Invitee(address(address), "")),
-                        new Admissions.Terms(Duration.ofDays(14), true, false),
+                        new Admissions.Terms(Duration.ofDays(14), true, false, false),
                         new Faults())
                 .get(0);
     }
@@ -176,15 +176,15 @@ final class KeyServer implements AutoCloseable {
         return new Profile(folder.resolve(name), OPTIONS, clock);
     }
 
-    MailService enrol(String name, MailServer mail) throws IOException {
+    Person enrol(String name, MailServer mail) throws IOException {
         return enrol(profile(name), invite(name), mail);
     }
 
-    static MailService enrol(Profile profile, Invitation invitation, MailServer mail) throws IOException {
-        MailService service = profile.create(PASSPHRASE);
-        service.keyring().enrol(invitation, "test");
-        service.setAccount(mail.account(invitation.address().toString()));
-        return service;
+    static Person enrol(Profile profile, Invitation invitation, MailServer mail) throws IOException {
+        MailService service = MailService.create(profile, PASSPHRASE);
+        service.keyring.enrol(invitation, "test");
+        service.accounts.save(mail.account(invitation.address().toString()));
+        return new Person(service);
     }
 
     static String codeOf(org.assertj.core.api.ThrowableAssert.ThrowingCallable action) {

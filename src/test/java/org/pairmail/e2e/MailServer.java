@@ -1,5 +1,9 @@
 package org.pairmail.e2e;
 
+import java.util.ArrayList;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.pairmail.mailclient.vault.Account;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -17,7 +21,6 @@ import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Server;
 import org.pairmail.core.internal.support.Tokens;
-import org.pairmail.mailclient.service.Account;
 
 /** A private Postfix and Dovecot on loopback. Everyone at example.test has the password "secret". */
 final class MailServer implements AutoCloseable {
@@ -27,7 +30,15 @@ final class MailServer implements AutoCloseable {
     final Path folder;
     private final Properties settings = new Properties();
 
+    private final Map<String, String> variables;
+
     MailServer() throws Exception {
+        this(Map.of());
+    }
+
+    /** {@code variables} are those of mailserver.sh. */
+    MailServer(Map<String, String> variables) throws Exception {
+        this.variables = variables;
         Needs.program("postfix", "postfix");
         Needs.program("dovecot", "dovecot-imapd");
         Needs.that(Files.exists(Path.of("/usr/lib/dovecot/lmtp")), "the package dovecot-lmtpd");
@@ -46,8 +57,9 @@ final class MailServer implements AutoCloseable {
     }
 
     private Run script(String verb) throws Exception {
-        return Run.of(new ProcessBuilder("bash", SCRIPT.toString(), verb, folder.toString()), new byte[0])
-                .succeeds();
+        ProcessBuilder command = new ProcessBuilder("bash", SCRIPT.toString(), verb, folder.toString());
+        command.environment().putAll(variables);
+        return Run.of(command, new byte[0]).succeeds();
     }
 
     /** {@code service} is submission, smtps, imap or imaps. */
@@ -62,9 +74,7 @@ final class MailServer implements AutoCloseable {
     Account account(String address) throws IOException {
         return new Account(
                 address,
-                "",
-                address,
-                PASSWORD,
+                "", "", Account.Login.byPassword(address, PASSWORD),
                 Server.imap(at("imaps"), Optional.empty()),
                 Server.smtp(at("smtps"), Optional.empty()),
                 Authorities.read(authority()));
@@ -90,11 +100,30 @@ final class MailServer implements AutoCloseable {
 
     /** Puts a mail into an inbox behind Pairmail's back, as having arrived at a given time. */
     void plant(String name, String mail, Instant arrival) throws Exception {
-        Path file = Files.writeString(folder.resolve("mail/" + Tokens.random(8)), mail);
+        plant(name, mail.getBytes(UTF_8), arrival);
+    }
+
+    void plant(String name, byte[] mail, Instant arrival) throws Exception {
+        if (!Files.isDirectory(folder.resolve("mail/example.test/" + name + "/Maildir/new"))) {
+            count(name, "INBOX", "ALL");
+        }
+        Path file = Files.write(folder.resolve("mail/" + Tokens.random(8)), mail);
         Files.setLastModifiedTime(file, java.nio.file.attribute.FileTime.from(arrival));
-        Files.move(
-                file,
-                folder.resolve("mail/example.test/" + name + "/Maildir/new").resolve(file.getFileName()));
+        Files.move(file, folder.resolve("mail/example.test/" + name + "/Maildir/new").resolve(file.getFileName()));
+    }
+
+    /** Does what another mail program or the server's administrator might. */
+    String doveadm(String name, String command, String... arguments) throws Exception {
+        List<String> words = new ArrayList<>(List.of("/usr/bin/doveadm", "-c", folder.resolve("dovecot.conf").toString()));
+        words.addAll(List.of(command.split(" ")));
+        words.addAll(List.of("-u", name + "@example.test"));
+        words.addAll(List.of(arguments));
+        return Run.of(new ProcessBuilder(words), new byte[0]).succeeds().text();
+    }
+
+    /** How many mails of someone's folder match, as in "ALL" or "FLAGGED". */
+    long count(String name, String box, String... search) throws Exception {
+        return doveadm(name, "search", Stream.concat(Stream.of("mailbox", box), Stream.of(search)).toArray(String[]::new)).lines().count();
     }
 
     @Override

@@ -1,225 +1,145 @@
 package org.pairmail.e2e;
 
+import org.pairmail.mailclient.vault.Account;
+import java.util.ArrayList;
+import java.io.BufferedReader;
+import java.util.Collections;
+import org.pairmail.mailclient.mail.Draft;
+import java.time.Duration;
+import org.pairmail.core.internal.support.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import org.pairmail.mailclient.vault.KeyBackup;
+import java.util.List;
+import org.pairmail.mailclient.service.MailService;
+import java.util.Optional;
+import java.io.PrintStream;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.core.internal.support.Server;
+import java.net.ServerSocket;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.store.Summary;
+import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.pairmail.e2e.KeyServer.codeOf;
-
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.pairmail.core.Realm;
-import org.pairmail.core.internal.support.Server;
-import org.pairmail.mailclient.service.Account;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.Draft;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Protection;
-import org.pairmail.mailclient.service.SendReport;
-import org.pairmail.mailclient.service.ShownMail;
-import org.pairmail.mailclient.service.Summary;
-
-/** The services under the app and the commands, over Postfix and Dovecot, when things go less than well. */
-class MailServiceIT {
-    private MailServer mail;
-    private KeyServer kdc;
-    private MailService ann;
-
-    @BeforeEach
-    void start(@TempDir Path folder) throws Exception {
-        mail = new MailServer();
-        kdc = new KeyServer(folder);
-        ann = kdc.enrol("ann", mail);
-    }
-
-    @AfterEach
-    void stop() throws Exception {
-        if (mail != null) {
-            ann.close();
-            kdc.close();
-            mail.close();
-        }
-    }
-
-    private static Draft draft(String to, String bcc, String subject) {
-        return new Draft("", to, "", bcc, subject, "text", List.of(), List.of());
-    }
-
-    private void setAccount(Server imap, Server smtp, String password, String authorities) throws IOException {
-        ann.setAccount(new Account("ann@example.test", "", "ann@example.test", password, imap, smtp, authorities));
+/** Connections and keys, when things go less than well. */
+class MailServiceIT extends MailCase {
+    private String outcomeOf(Account account) {
+        return codeOf(() -> ann.service().accounts.save(account));
     }
 
     @Test
     void anUntrustedOrMisnamedServerAndAWrongPasswordChangeNothing() throws IOException {
-        Account good = ann.account().orElseThrow();
-        String ca = good.authorities();
+        Account good = ann.service().accounts.first();
 
-        assertThat(codeOf(() -> setAccount(good.imap(), good.smtp(), "wrong", ca)))
-                .isEqualTo("login-refused");
-        assertThat(codeOf(() -> setAccount(good.imap(), good.smtp(), good.password(), "")))
-                .isEqualTo("untrusted-server");
+        assertThat(outcomeOf(good.withLogin(Account.Login.byPassword(good.address(), "wrong")))).isEqualTo("login-refused");
+        assertThat(outcomeOf(new Account(good.address(), "", "", good.login(), good.imap(), good.smtp(), ""))).isEqualTo("untrusted-server");
         for (String service : List.of("imaps", "imap", "smtps", "submission")) {
-            Server real = Server.imap(mail.at(service), Optional.empty());
-            try (Relay relay = Relay.from("127.0.0.2", real.port())) {
-                Server misnamed = new Server(
-                        "127.0.0.2",
-                        relay.port(),
-                        service.endsWith("s") ? Server.Security.TLS : Server.Security.STARTTLS);
-                boolean imap = service.startsWith("imap");
-
-                assertThat(codeOf(() -> setAccount(
-                                imap ? misnamed : good.imap(), imap ? good.smtp() : misnamed, good.password(), ca)))
-                        .as(service)
-                        .isEqualTo("untrusted-server");
+            try (Relay relay = Relay.from("127.0.0.2", Server.imap(mail.at(service), Optional.empty()).port())) {
+                Server misnamed = new Server("127.0.0.2", relay.port(), service.endsWith("s") ? Server.Security.TLS : Server.Security.STARTTLS);
+                assertThat(outcomeOf(service.startsWith("imap") ? good.withServers(misnamed, good.smtp()) : good.withServers(good.imap(), misnamed)))
+                        .as(service).isEqualTo("untrusted-server");
             }
         }
-        assertThat(ann.account()).hasValue(good);
+        assertThat(ann.service().accounts.all()).containsExactly(good);
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {"* OK [CAPABILITY IMAP4rev1 AUTH=PLAIN] hi", "* PREAUTH [CAPABILITY IMAP4rev1] hi", "220 hi"})
-    void aServerThatOffersNoStartTlsGetsNoLogin(String greeting) throws IOException {
-        Account good = ann.account().orElseThrow();
+    @Test
+    void aServerThatOffersNoStartTlsGetsNoLogin() throws IOException {
+        Account good = ann.service().accounts.first();
         List<String> heard = Collections.synchronizedList(new ArrayList<>());
-        try (Relay plain = new Relay(new ServerSocket(0, 8, InetAddress.getLoopbackAddress()), client -> {
-            PrintStream out = new PrintStream(client.getOutputStream(), true, US_ASCII);
-            out.print(greeting + "\r\n");
-            new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII))
-                    .lines()
-                    .forEach(line -> {
-                        heard.add(line);
-                        out.print(
-                                greeting.startsWith("220")
-                                        ? "250-hi\r\n250 AUTH PLAIN\r\n"
-                                        : line.split(" ")[0] + " OK\r\n");
-                    });
-        })) {
-            Server stripped = new Server("127.0.0.1", plain.port(), Server.Security.STARTTLS);
-            boolean imap = greeting.startsWith("*");
-
-            assertThatThrownBy(() -> setAccount(
-                            imap ? stripped : good.imap(),
-                            imap ? good.smtp() : stripped,
-                            good.password(),
-                            good.authorities()))
-                    .hasMessageContaining("STARTTLS");
+        for (String greeting : List.of("* OK [CAPABILITY IMAP4rev1 AUTH=PLAIN] hi", "* PREAUTH [CAPABILITY IMAP4rev1] hi", "220 hi")) {
+            try (Relay plain = new Relay(new ServerSocket(0, 8, InetAddress.getLoopbackAddress()), client -> {
+                PrintStream out = new PrintStream(client.getOutputStream(), true, US_ASCII);
+                out.print(greeting + "\r\n");
+                new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).lines().forEach(line -> {
+                    heard.add(line);
+                    out.print(greeting.startsWith("220") ? "250-hi\r\n250 AUTH PLAIN\r\n" : line.split(" ")[0] + " OK\r\n");
+                });
+            })) {
+                Server stripped = new Server("127.0.0.1", plain.port(), Server.Security.STARTTLS);
+                assertThatThrownBy(() -> ann.service().accounts.save(greeting.startsWith("*") ? good.withServers(stripped, good.smtp()) : good.withServers(good.imap(), stripped)))
+                        .hasMessageContaining("STARTTLS");
+            }
         }
-        assertThat(heard).noneMatch(line -> line.contains("AUTH") || line.contains("LOGIN"));
-    }
-
-    @Test
-    void oneRecipientWhoCannotBeReachedSafelyStopsTheWholeMail() throws Exception {
-        assertThat(codeOf(() -> ann.send(draft("bob@example.test", "carol@example.org", "no"))))
-                .isEqualTo("outside-realm");
-        assertThat(codeOf(() -> ann.send(draft("bob@example.test, jörg@example.test", "", "no"))))
-                .isEqualTo("send-refused");
-        assertThat(codeOf(() -> ann.send(draft("", "", "no")))).isEqualTo("bad-address");
-        assertThat(ann.list(Box.SENT, 10).rows()).isEmpty();
-
-        ann.send(draft("bob@example.test", "", "yes"));
-        mail.awaitInbox("bob", 1);
-    }
-
-    @Test
-    void aRefusedBlindCopyIsReportedAndTheOthersGoOut() throws Exception {
-        // Postfix takes no address that begins with a hyphen.
-        SendReport report = ann.send(draft("bob@example.test", "-x@example.test, dave@example.test", "hi"));
-
-        assertThat(report.reached()).containsExactly("bob@example.test", "dave@example.test");
-        assertThat(report.missed()).containsOnlyKeys("-x@example.test");
-        mail.awaitInbox("dave", 1);
-        assertThat(ann.list(Box.SENT, 10).rows()).hasSize(1);
-    }
-
-    @Test
-    void aBounceShowsAsABounceAndNotAsOnesOwnMail() throws Exception {
-        ann.send(draft("bob@example.test", "", "lost"));
-        String returned = Files.readString(mail.awaitInbox("bob", 1).get(0));
-        ann.list(Box.INBOX, 1);
-        mail.plant(
-                "ann",
-                "From: MAILER-DAEMON@example.test\nContent-Type: multipart/report; boundary=r\n\n--r\n\nUser unknown\n"
-                        + "--r\nContent-Type: message/rfc822\n\n" + returned + "\n--r--\n",
-                Instant.now());
-
-        ShownMail bounce = ann.read(ann.idOf(Box.INBOX, 1));
-
-        assertThat(bounce.readableText()).isEqualTo("User unknown");
-        assertThat(bounce.protection().level()).isEqualTo(Protection.Level.NOT_ENCRYPTED);
+        assertThat(heard).isNotEmpty().noneMatch(line -> line.contains("AUTH") || line.contains("LOGIN"));
     }
 
     @Test
     void keysOfOtherPeriodsAreFetchedAheadAndOnDemand() throws Exception {
-        Realm realm = kdc.master.realm();
-        long first = realm.periodAt(kdc.clock.now);
-        ann.send(draft("bob@example.test", "", "old"));
+        long first = kdc.period();
+        ann.send(Draft.of("bob@example.test", "old", ""));
         mail.awaitInbox("bob", 1);
 
-        kdc.clock.now = realm.periodStart(first + 3).minus(Duration.ofDays(1));
-        try (MailService bob = kdc.enrol("bob", mail)) {
-            assertThat(ann.keyring().renew()).isEmpty();
+        kdc.moveTo(first + 2, 29);
+        try (Person bob = kdc.enrol("bob", mail)) {
+            assertThat(ann.service().keyring.renew()).isEmpty();
             kdc.stop();
-            kdc.clock.now = realm.periodStart(first + 3);
-            ann.send(draft("bob@example.test", "", "new"));
+            kdc.moveTo(first + 3, 0);
+            ann.send(Draft.of("bob@example.test", "new", ""));
             mail.awaitInbox("bob", 2);
-
-            List<Summary> rows = bob.list(Box.INBOX, 10).rows();
-            assertThat(rows).extracting(Summary::subject).containsExactly("new", "[...]");
-            assertThat(bob.read(rows.get(1).id()).protection().detail()).contains("period " + first, "did not answer");
+            assertThat(bob.lines("inbox")).containsExactly("VERIFIED new", "UNREADABLE [...]");
+            assertThat(bob.read("[...]").protection().detail()).contains("period " + first, "did not answer");
 
             kdc.start();
             kdc.clock.now = kdc.clock.now.plusSeconds(60);
-            assertThat(bob.read(rows.get(1).id()).subject()).isEqualTo("old");
+            assertThat(bob.lines("inbox")).containsExactly("VERIFIED new", "VERIFIED old");
+            assertThat(bob.found("old")).containsExactly("old");
         }
         kdc.stop();
-        kdc.clock.now = realm.periodStart(first + 4);
-        assertThat(codeOf(() -> ann.send(draft("bob@example.test", "", "no")))).isEqualTo("missing-period-key");
-        try (MailService again = kdc.profile("bob").unlock(KeyServer.PASSPHRASE)) {
-            assertThat(again.list(Box.INBOX, 10).rows())
-                    .extracting(Summary::subject)
-                    .containsExactly("new", "old");
+        kdc.moveTo(first + 4, 0);
+        assertThat(codeOf(() -> ann.send(Draft.of("bob@example.test", "no", "")))).isEqualTo("missing-period-key");
+    }
+
+    @Test
+    void aKeyBackupOpensOldMailOnANewDeviceWithTheKeyServerGoneAndSoDoesARevokedDevice() throws Exception {
+        ann.send(Draft.of("ann@example.test", "kept", ""));
+        mail.awaitInbox("ann", 1);
+        KeyBackup.write(ann.service().vault, folder.resolve("keys"), "backup words".toCharArray());
+        kdc.withdrawals().revokeAll(kdc.address("ann"));
+        kdc.clock.now = kdc.clock.now.plus(Duration.ofHours(2));
+        assertThat(ann.service().keyring.renew()).extracting(Failure::code).containsExactly("refused");
+        assertThat(ann.lines("inbox")).containsExactly("VERIFIED kept");
+        kdc.stop();
+
+        try (MailService fresh = MailService.create(kdc.profile("new"), KeyServer.PASSPHRASE)) {
+            assertThat(codeOf(() -> KeyBackup.restore(fresh.vault, fresh.keyring, folder.resolve("keys"), KeyServer.PASSPHRASE))).isEqualTo("wrong-passphrase");
+            KeyBackup.restore(fresh.vault, fresh.keyring, folder.resolve("keys"), "backup words".toCharArray());
+            assertThat(fresh.accounts.all()).isEmpty();
+            fresh.accounts.save(mail.account("ann@example.test"));
+            assertThat(new Person(fresh).lines("inbox")).containsExactly("VERIFIED kept");
         }
     }
 
     @Test
     void eachMailGetsItsOwnStatusAndNoneBlocksTheFolder() throws Exception {
-        ann.send(draft("ann@example.test", "", "fresh"));
+        ann.send(Draft.of("ann@example.test", "fresh", "text"));
         String sealed = Files.readString(mail.awaitInbox("ann", 1).get(0));
         mail.plant("ann", sealed, Instant.now().plus(Duration.ofDays(38)));
         mail.plant("ann", sealed.substring(0, sealed.length() - 200), Instant.now());
         mail.plant("ann", "Content-Type: message/rfc822\n\n".repeat(100), Instant.now());
-        mail.plant("ann", "From: boss@example.test\nSubject: large\n\n" + "words\n".repeat(100_000), Instant.now());
+        mail.plant("ann", "From: boss@example.test\nSubject: large\n\n" + "words\n".repeat(200_000), Instant.now());
+        mail.plant("ann", "Subject: bounce\nContent-Type: multipart/report; boundary=r\n\n--r\n\nUser unknown\n--r\nContent-Type: message/rfc822\n\n" + sealed + "\n--r--\n", Instant.now());
+        mail.plant("ann", "From: ann@example.test\nContent-Type: multipart/mixed; boundary=f\n\n--f\nContent-Type: message/rfc822\n\n"
+                + sealed.replace("application/x-pairmail", "application/octet-stream") + "\n--f\n\nA lawyer's footer\n--f--\n", Instant.now().minusSeconds(600));
 
-        List<Summary> rows = ann.list(Box.INBOX, 10).rows();
-
-        assertThat(rows)
-                .extracting(row -> row.level() + " " + row.subject())
-                .containsExactlyInAnyOrder(
-                        "VERIFIED fresh", "UNVERIFIED fresh", "UNREADABLE [...]", "UNREADABLE ", "NOT_ENCRYPTED large");
-        assertThat(rows).allMatch(Summary::unread);
-        for (Summary row : rows) {
-            assertThat(ann.read(row.id()).protection().level()).isEqualTo(row.level());
+        assertThat(ann.lines("inbox")).containsExactlyInAnyOrder(
+                "VERIFIED fresh", "VERIFIED fresh", "UNVERIFIED fresh", "UNREADABLE [...]", "UNREADABLE ", "NOT_ENCRYPTED large", "NOT_ENCRYPTED bounce");
+        List<Boolean> withFooter = new ArrayList<>();
+        for (Summary row : ann.kept("inbox")) {
+            ShownMail shown = ann.service().reading.read(row.id(), Progress.none());
+            assertThat(row.level()).hasValue(shown.protection().level());
+            assertThat(shown.readableText()).doesNotContain("footer");
+            withFooter.add(shown.hasTextOutside());
         }
-        assertThat(ann.list(Box.INBOX, 10).rows())
-                .allMatch(row -> row.unread() == (row.level() == Protection.Level.UNREADABLE));
-        assertThat(ann.list(Box.INBOX, 4).hasOlder()).isTrue();
+        assertThat(withFooter).containsOnlyOnce(true);
+        ann.sync();
+        assertThat(mail.count("ann", "INBOX", "UNSEEN")).isEqualTo(2);
+        assertThat(ann.folder("inbox").unread()).isEqualTo(2);
     }
 }

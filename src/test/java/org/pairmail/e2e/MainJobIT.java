@@ -90,17 +90,18 @@ class MainJobIT {
         everyRecipientAndTheSenderRead();
         assertThat(person("eve").run("list").succeeds().out()).isEmpty();
         mail.plant("eve", bobsCopy, Instant.now());
+        assertThat(person("eve").run("list").succeeds().text()).startsWith("    1 * ").contains("unreadable");
         assertThat(person("eve").run("read 1").failsWith("not-a-recipient")).contains("eve@example.test");
         assertThat(bobsCopy).doesNotContain("dave").hasSizeLessThan(attachment.length * 14 / 10);
 
         keyServer.destroy();
         keyServer.waitFor();
-        everyRecipientAndTheSenderRead();
         person("iris")
                 .pipe("Agreed.".getBytes(UTF_8), "send --to dave@example.test -s Later")
                 .succeeds();
         mail.awaitInbox("dave", 2);
-        assertThat(person("dave").run("read 2").succeeds().text())
+        assertThat(person("dave").run("search from:iris AGREED").succeeds().text()).hasLineCount(1).startsWith("    2 * ");
+        assertThat(person("dave").run("read 2 --offline").succeeds().text())
                 .contains("Status: verified: it was sealed by iris@example.test", "Agreed.");
 
         assertNothingReadableIn(mail.folder);
@@ -115,7 +116,7 @@ class MainJobIT {
 
             String listed = person(name).run("list" + box).succeeds().text();
             String read =
-                    person(name).run("read 1" + box, "--save", saved).succeeds().text();
+                    person(name).run("read 1", "--save", saved).succeeds().text();
 
             assertThat(listed).hasLineCount(1).contains(" verified ", SUBJECT);
             assertThat(read)
@@ -126,28 +127,8 @@ class MainJobIT {
         }
     }
 
-    /** Looks in each file as it is, and in whatever base64 it holds. */
     private void assertNothingReadableIn(Path root) throws IOException {
-        try (Stream<Path> paths = Files.walk(root)) {
-            List<Path> files = paths.filter(Files::isRegularFile).toList();
-            assertThat(files).isNotEmpty();
-            for (Path file : files) {
-                String text = Files.readString(file, ISO_8859_1);
-                String decoded = text.lines()
-                        .filter(line -> line.matches("[A-Za-z0-9+/]{76}"))
-                        .map(line -> new String(Base64.getDecoder().decode(line), ISO_8859_1))
-                        .collect(Collectors.joining());
-                assertThat(Stream.of(
-                                        "Zebrafish",
-                                        "lighthouse",
-                                        "walrus",
-                                        Cli.PASSPHRASE,
-                                        new String(attachment, 999, 16, ISO_8859_1))
-                                .filter((text + decoded)::contains))
-                        .as(file.toString())
-                        .isEmpty();
-            }
-        }
+        Disk.assertHoldsNone(root, "Zebrafish", "lighthouse", "walrus", "agreed", Cli.PASSPHRASE, new String(attachment, 999, 16, ISO_8859_1));
     }
 
     private Cli person(String name) {

@@ -1,5 +1,12 @@
 package org.pairmail.e2e;
 
+import org.pairmail.mailclient.vault.Keyring;
+import javafx.scene.shape.Box;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.RealmOffer;
+import org.pairmail.mailclient.vault.SelfEnrolment;
+import org.pairmail.mailclient.store.Summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -34,13 +41,7 @@ import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.kdc.http.OwnCertificate;
 import org.pairmail.kdc.store.AuditEntry;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.Draft;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Profile;
-import org.pairmail.mailclient.service.RealmOffer;
-import org.pairmail.mailclient.service.SelfEnrolment;
-import org.pairmail.mailclient.service.Summary;
 import org.pairmail.plugin.MailSealer;
 
 /** What the key server's features mean for mail, over Postfix and Dovecot. */
@@ -50,7 +51,7 @@ class OrganisationIT {
 
     private MailServer mail;
     private KeyServer kdc;
-    private MailService ann;
+    private Person ann;
 
     @BeforeEach
     void start() throws Exception {
@@ -69,7 +70,7 @@ class OrganisationIT {
     }
 
     private static Draft draft(String from, String to, String subject) {
-        return new Draft(from, to, "", "", subject, "text", List.of(), List.of());
+        return Draft.of(to, subject, "text").withFrom(from);
     }
 
     private String sealedBy(Sealer sealer, String from, String to) throws Exception {
@@ -89,7 +90,6 @@ class OrganisationIT {
 
     @Test
     void mailToAnAliasATagOrASharedMailboxOpensAndSoDoesMailFromANewPartner() throws Exception {
-        ann.list(Box.INBOX, 1);
         kdc.admissions().alias(kdc.address("boss"), kdc.address("ann"));
         kdc.admissions().share(kdc.address("desk"), List.of(kdc.address("ann")));
         kdc.invitePartner("pat@partner.test");
@@ -104,8 +104,7 @@ class OrganisationIT {
                 sealedBy(sealerOf("ray@partner.test", kdc.period()), "ray@partner.test", "ann@example.test"),
                 Instant.now());
 
-        assertThat(ann.list(Box.INBOX, 10).rows())
-                .extracting(row -> row.level() + " " + row.subject())
+        assertThat(ann.lines("inbox"))
                 .containsExactlyInAnyOrder(
                         "VERIFIED boss@example.test",
                         "VERIFIED desk@example.test",
@@ -115,7 +114,7 @@ class OrganisationIT {
 
         ann.send(draft("desk@example.test", "ann@example.test", "as the desk"));
         mail.awaitInbox("ann", 6);
-        assertThat(ann.read(ann.idOf(Box.INBOX, 6)).protection().detail())
+        assertThat(ann.read("as the desk").protection().detail())
                 .isEqualTo("it was sealed by desk@example.test");
         assertThat(codeOf(() -> ann.send(draft("bob@example.test", "ann@example.test", "no"))))
                 .isEqualTo("not-yours");
@@ -127,11 +126,11 @@ class OrganisationIT {
         kdc.moveTo(next, 0);
         KeyServer.SettableClock own = new KeyServer.SettableClock();
         own.now = kdc.clock.now.minus(Duration.ofMinutes(5));
-        try (MailService bob =
+        try (Person bob =
                 KeyServer.enrol(new Profile(folder.resolve("bob"), KeyServer.OPTIONS, own), kdc.invite("bob"), mail)) {
             bob.send(draft("", "ann@example.test", "five minutes slow"));
             mail.awaitInbox("ann", 1);
-            assertThat(ann.read(ann.idOf(Box.INBOX, 1))
+            assertThat(ann.read("five minutes slow")
                             .opened()
                             .orElseThrow()
                             .receipt()
@@ -144,24 +143,25 @@ class OrganisationIT {
             own.now = kdc.clock.now.plus(Duration.ofDays(90));
             assertThatThrownBy(() -> bob.send(draft("", "ann@example.test", "no")))
                     .hasMessageContaining("clock is 90 days ahead");
-            assertThat(bob.keyring().renew()).extracting(Failure::code).containsExactly("wrong-clock");
+            assertThat(bob.service().keyring.renew()).extracting(Failure::code).containsExactly("wrong-clock");
         }
         mail.plant(
                 "ann",
                 sealedBy(sealerOf("bob@example.test", next + 5), "bob@example.test", "ann@example.test"),
                 Instant.now());
-        assertThat(ann.read(ann.idOf(Box.INBOX, 2)).protection().detail()).contains("sender's clock is probably ahead");
+        assertThat(ann.read("[...]").protection().detail()).contains("sender's clock is probably ahead");
     }
 
     @Test
     void anotherOrganisationIsPinnedAndWrittenToAsAGuestAndSeesNoCredential() throws Exception {
         // The mail server takes only example.test, so that is the other organisation's domain here.
         try (KeyServer home = new KeyServer(folder.resolve("home"), "home.test", Curve.A512, Optional.empty());
-                MailService hal = home.profile("hal").create(KeyServer.PASSPHRASE)) {
-            hal.keyring().enrol(home.invite("hal"), "");
-            hal.setAccount(mail.account("hal@example.test"));
+                MailService hal = MailService.create(home.profile("hal"), KeyServer.PASSPHRASE)) {
+            hal.keyring.enrol(home.invite("hal"), "");
+            hal.accounts.save(mail.account("hal@example.test"));
+            Person writer = new Person(hal);
             Draft letter = draft("hal@home.test", "ann@example.test", "from outside");
-            assertThat(codeOf(() -> hal.send(letter))).isEqualTo("outside-realm");
+            assertThat(codeOf(() -> writer.send(letter))).isEqualTo("outside-realm");
             int logged = kdc.audit().size();
 
             RealmOffer offer = RealmOffer.from(kdc.url().toString(), "", KeyServer.OPTIONS);
@@ -169,25 +169,38 @@ class OrganisationIT {
             assertThat(offer.hasFingerprint(
                             RealmOffer.grouped(kdc.master.realm()).toUpperCase(Locale.ROOT)))
                     .isTrue();
-            assertThat(codeOf(() -> hal.keyring().pin(offer.realm().withDomains(List.of("example.test", "home.test")))))
+            assertThat(codeOf(() -> hal.keyring.pin(offer.realm().withDomains(List.of("example.test", "home.test")))))
                     .isEqualTo("realm-conflict");
-            hal.keyring().pin(offer.realm());
-            hal.send(letter);
+            hal.keyring.pin(offer.realm());
+            writer.send(letter);
 
             assertThat(kdc.audit()).hasSize(logged);
             mail.awaitInbox("ann", 1);
-            assertThat(ann.list(Box.INBOX, 1).rows())
-                    .extracting(row -> row.level() + " " + row.subject())
-                    .containsExactly("GUEST from outside");
-            assertThat(hal.list(Box.SENT, 1).rows())
-                    .extracting(Summary::subject)
-                    .containsExactly("from outside");
+            assertThat(ann.lines("inbox")).containsExactly("GUEST from outside");
+            assertThat(writer.lines("sent")).containsExactly("VERIFIED from outside");
 
             home.stop();
             Files.writeString(home.realmFile(), "domain example.test\ndomain new.test\n", StandardOpenOption.APPEND);
             home.start();
-            hal.keyring().memberships().get(0).refresh();
-            assertThat(hal.keyring().memberships().get(0).realm().domains()).containsExactly("home.test", "new.test");
+            hal.keyring.memberships().get(0).refresh();
+            assertThat(hal.keyring.memberships().get(0).realm().domains()).containsExactly("home.test", "new.test");
+        }
+    }
+
+    @Test
+    void aSecondRealmCannotTakeOverAddressesOfTheFirst() throws Exception {
+        Keyring keyring = ann.service().keyring;
+        try (KeyServer rival = new KeyServer(folder.resolve("rival"), "example.test", Curve.A512, Optional.empty());
+                KeyServer other = new KeyServer(folder.resolve("other"), "other.test", Curve.A512, Optional.empty())) {
+            assertThat(codeOf(() -> keyring.enrol(rival.invite("ann"), ""))).isEqualTo("realm-conflict");
+            keyring.enrol(other.invitePartner("ann@example.test"), "");
+
+            ann.send(draft("", "ann@example.test", "still at home"));
+            mail.awaitInbox("ann", 1);
+            assertThat(ann.read("still at home").opened().orElseThrow().receipt().realm().id()).isEqualTo(kdc.master.realm().id());
+            mail.plant("ann", sealedBy(Sealer.from(other.master.withDomains(List.of("example.test")).issue(kdc.address("boss"), other.period())),
+                    "boss@example.test", "ann@example.test"), Instant.now());
+            assertThat(ann.lines("inbox")).contains("UNVERIFIED ann@example.test");
         }
     }
 
@@ -206,12 +219,14 @@ class OrganisationIT {
                 .contains("Warning", "your mail provider");
         kdc.invite("sue");
         kdc.withdrawals().setSuspended(kdc.address("sue"), true);
+        kdc.invite("lea");
+        kdc.withdrawals().revokeAll(kdc.address("lea"));
         Set<String> replies = new HashSet<>();
         for (String address : List.of(
                 "ann@example.test",
                 "ann+x@example.test",
                 "sue@example.test",
-                "x@other.test",
+                "x@other.test", "lea@example.test", "eve%other.test@example.test",
                 "BOB@example.test",
                 "bob@example.test")) {
             replies.add(KeyServer.raw(kdc.url(), "POST", "/v1/codes", "", Map.of("address", address))
@@ -270,7 +285,7 @@ class OrganisationIT {
                 .isTrue();
         assertThat(RealmOffer.from(url, first, KeyServer.OPTIONS).authenticated())
                 .isFalse();
-        assertThat(KeyServer.enrolDevice(ann.keyring().memberships().get(0).inviteDevice())
+        assertThat(KeyServer.enrolDevice(ann.service().keyring.memberships().get(0).inviteDevice())
                         .address())
                 .isEqualTo("ann@example.test");
     }

@@ -1,5 +1,6 @@
 package org.pairmail.core;
 
+import com.nimbusds.jose.crypto.impl.HMAC;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -1,5 +1,6 @@
 package org.pairmail.core;
 
+import javafx.util.Pair;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -94,6 +95,19 @@ public final class MemberKey {
             throw new IllegalArgumentException("the key is of another realm");
         }
         return new MemberKey(newer, address, keys, pairs);
+    }
+
+    /** What it remembers of its correspondents, which is as secret as the key. */
+    public byte[] exportPairKeys() {
+        return pairs.export();
+    }
+
+    /**
+     * Remembers what {@link #exportPairKeys()} gave for this same address and realm. They cannot be checked, so take them
+     * only from storage that nobody else can write.
+     */
+    public void importPairKeys(byte[] exported) {
+        pairs.addAll(exported);
     }
 
     PeriodKey keyOf(long period) throws PairmailException {

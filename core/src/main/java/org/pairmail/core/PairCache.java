@@ -1,5 +1,9 @@
 package org.pairmail.core;
 
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,5 +37,33 @@ final class PairCache {
         if (leastRecentFirst.size() > CAPACITY) {
             leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
         }
+    }
+
+    /** Each as {@code u32(period) ‖ lp(address) ‖ toPeer ‖ fromPeer}, in an order that use does not change. */
+    synchronized byte[] export() {
+        Bytes bytes = new Bytes();
+        leastRecentFirst.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getKey().period + " " + entry.getKey().peer))
+                .forEach(entry -> bytes.u32(entry.getKey().period).lp(entry.getKey().peer.utf8()).add(entry.getValue().toPeer).add(entry.getValue().fromPeer));
+        return bytes.toArray();
+    }
+
+    void addAll(byte[] exported) {
+        ByteBuffer in = ByteBuffer.wrap(exported);
+        try {
+            while (in.hasRemaining()) {
+                long period = Integer.toUnsignedLong(in.getInt());
+                Address peer = Address.ifCanonical(new String(take(in, in.getChar()), UTF_8)).orElseThrow(BufferUnderflowException::new);
+                put(period, peer, new Pair(take(in, Hashing.LENGTH), take(in, Hashing.LENGTH)));
+            }
+        } catch (BufferUnderflowException e) {
+            throw new IllegalArgumentException("these are not exported pair keys", e);
+        }
+    }
+
+    private static byte[] take(ByteBuffer in, int length) {
+        byte[] bytes = new byte[length];
+        in.get(bytes);
+        return bytes;
     }
 }

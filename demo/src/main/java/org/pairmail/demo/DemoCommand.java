@@ -1,5 +1,6 @@
 package org.pairmail.demo;
 
+import org.pairmail.mailclient.ui.Surroundings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "demo", description = "Starts a key server, a mail server and two clients on this machine.")
 final class DemoCommand implements Callable<Integer> {
-    private static final Duration POLL = Duration.ofSeconds(1);
+    
     private static final double GAP = 16;
     private static final double HEIGHT = 620;
 
@@ -74,7 +75,8 @@ final class DemoCommand implements Callable<Integer> {
 
                         Write to bob@example.test in Ann's window, and read it in Bob's.
                         "What the server holds" shows the same mail as the mail server has it.
-                        Close both windows, or press Ctrl-C here, to end the demo.""");
+                        Close both windows, or press Ctrl-C here, to end the demo.
+                        If you lock a window, its passphrase is:\s""" + Office.PASSPHRASE);
             });
             return true;
         } catch (Failure failure) {
@@ -93,6 +95,6 @@ final class DemoCommand implements Callable<Integer> {
         Stage stage = new Stage();
         stage.setX(screen.getMinX() + (screen.getWidth() - width - step) / 2 + index * step);
         stage.setY(screen.getMinY() + Math.max(0, screen.getHeight() - HEIGHT) / 3);
-        new MainWindow(stage, FileDialogs.system(), width, HEIGHT).showMail(person, POLL);
+        new MainWindow(stage, Surroundings.system(), width, HEIGHT).showMail(person);
     }
 }

@@ -1,5 +1,10 @@
 package org.pairmail.demo;
 
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.mail.ShownMail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -9,12 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.Draft;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Protection;
-import org.pairmail.mailclient.service.ShownMail;
-import org.pairmail.mailclient.service.Summary;
 
 /** One mail and its reply, with every claim that it prints checked. */
 final class Exchange {
@@ -47,7 +47,8 @@ final class Exchange {
     void sendFirstMail() throws IOException {
         if (!firstMailSent) {
             Path figures = Files.writeString(office.folder.resolve(FILE_NAME), FIGURES);
-            ann.send(new Draft("", "Bob Baker <bob@example.test>", "", "", SUBJECT, TEXT, List.of(figures), List.of()));
+            Composition letter = ann.drafts.begin(ann.accounts.first().address(), Draft.of("Bob Baker <bob@example.test>", SUBJECT, TEXT));
+            send(letter, letter.start().withAttachments(List.of(letter.attach(figures, Progress.none()))));
             firstMailSent = true;
             out.println("Ann has written to Bob, knowing nothing but his address.");
         }
@@ -55,8 +56,9 @@ final class Exchange {
 
     void play() throws IOException {
         sendFirstMail();
-        ShownMail mail = onlyMailOf(bob);
-        String source = new String(mail.source().get(), UTF_8);
+        long id = onlyMailOf(bob);
+        ShownMail mail = verified(bob, id);
+        String source = new String(bob.reading.source(id, Progress.none()), UTF_8);
         out.println("\nWhat the mail server holds:\n");
         out.print(abridged(source).indent(4));
         check(Stream.of(SUBJECT, "1.2 million", FILE_NAME).noneMatch(source::contains), "the server can read the mail");
@@ -68,18 +70,28 @@ final class Exchange {
 
         office.stopKeyServer();
         out.println("\nThe key server is stopped now: mail does not need it. Bob replies.");
-        Draft reply = Draft.replyTo(mail, bob.address().orElseThrow(), false);
-        bob.send(new Draft("", reply.to(), "", "", reply.subject(), "Agreed.\n", List.of(), reply.references()));
-        ShownMail answer = onlyMailOf(ann);
+        Composition reply = bob.drafts.reply(id, false, Progress.none());
+        send(reply, reply.start().withWords(reply.start().subject(), "Agreed.\n"));
+        ShownMail answer = verified(ann, onlyMailOf(ann));
         print("What Ann reads", answer);
         check(answer.readableText().equals("Agreed.\n"), "Ann reads something else");
         out.println();
     }
 
-    private static ShownMail onlyMailOf(MailService person) throws IOException {
-        List<Summary> inbox = person.list(Box.INBOX, 10).rows();
+    private static void send(Composition letter, Draft draft) throws IOException {
+        check(letter.send(letter.account(), draft, false, false, Progress.none()).dispatch().reachedAll(), "the mail was not sent");
+    }
+
+    private static long onlyMailOf(MailService person) throws IOException {
+        String account = person.accounts.first().address();
+        person.sync(account);
+        List<Long> inbox = person.browsing.idsIn(person.browsing.folder(account, "inbox"));
         check(inbox.size() == 1, "the mail did not arrive");
-        ShownMail mail = person.read(inbox.get(0).id());
+        return inbox.get(0);
+    }
+
+    private static ShownMail verified(MailService person, long id) throws IOException {
+        ShownMail mail = person.reading.read(id, Progress.none());
         check(mail.protection().level() == Protection.Level.VERIFIED, "the sender is not verified");
         return mail;
     }

@@ -1,5 +1,6 @@
 package org.pairmail.demo;
 
+import org.pairmail.mailclient.vault.Profile;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -25,10 +26,12 @@ import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.http.KdcServer;
 import org.pairmail.kdc.http.Serving;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Profile;
 
 /** A made-up organisation in a temporary folder, which closing removes. */
 final class Office implements AutoCloseable {
+    /** For whoever tries the lock in a window. */
+    static final String PASSPHRASE = "demo demo";
+
     private static final String DOMAIN = "example.test";
 
     final Path folder;
@@ -61,11 +64,10 @@ final class Office implements AutoCloseable {
         Running servers = requireNonNull(running);
         Address address = Address.parse(login + "@" + DOMAIN);
         Invitation invitation = new Admissions(servers.kdc).invite(address, Duration.ofHours(1));
-        MailService person = new Profile(folder.resolve(login), options, Clock.systemUTC())
-                .create(Tokens.random(16).toCharArray());
+        MailService person = MailService.create(new Profile(folder.resolve(login), options, Clock.systemUTC()), PASSPHRASE.toCharArray());
         staff.add(person);
-        person.keyring().enrol(Invitation.parse(invitation.toLine()), "Demo");
-        person.setAccount(servers.mailServer.newAccount(address, name));
+        person.keyring.enrol(Invitation.parse(invitation.toLine()), "Demo");
+        person.accounts.save(servers.mailServer.newAccount(address, name));
         out.println("Enrolled " + address + " with an invitation.");
         return person;
     }

@@ -1,5 +1,6 @@
 package org.pairmail.kdc;
 
+import java.util.Optional;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,14 +32,18 @@ public final class Admissions {
      *
      * @param partners whether addresses outside the realm's domains are meant
      */
-    public record Terms(Duration validity, boolean partners, boolean newOnly) {}
+    public record Terms(Duration validity, boolean partners, boolean newOnly, boolean replacing) {
+        public static Terms usual(Duration validity) {
+            return new Terms(validity, false, false, false);
+        }
+    }
 
     public Admissions(Kdc kdc) {
         this.kdc = kdc;
     }
 
     public Invitation invite(Address address, Duration validity) throws IOException {
-        return invite(List.of(new Invitee(address, "")), new Terms(validity, false, false), new Faults())
+        return invite(List.of(new Invitee(address, "")), Terms.usual(validity), new Faults())
                 .get(0);
     }
 
@@ -55,11 +60,15 @@ public final class Admissions {
 
             for (Invitee invitee : invitees) {
                 String address = invitee.address.toString();
-                boolean known = terms.newOnly
-                        && (waiting.contains(address)
-                                || !transaction.devices.activeOf(address).isEmpty());
+                Optional<AddressRow> row = transaction.addresses.find(address);
+                boolean known = terms.newOnly && (waiting.contains(address) || !transaction.devices.activeOf(address).isEmpty()
+                        || row.filter(found -> !found.isPerson() || found.suspended()).isPresent());
                 try {
                     if (seen.add(invitee.address) && !known) {
+                        // An old list must not bring a leaver back.
+                        if (!invitee.place.isEmpty() && row.filter(found -> found.kind() == AddressRow.Kind.RETIRED).isPresent()) {
+                            throw new Failure("address-taken", address + " is retired; remove the row, or for a new holder, invite the address alone");
+                        }
                         invitations.add(invite(transaction, invitee.address, terms));
                     }
                 } catch (IOException e) {
@@ -84,10 +93,18 @@ public final class Admissions {
         if (row.suspended()) {
             throw new Failure("suspended", address + " is suspended; first run: pairmail kdc resume");
         }
+        if (terms.replacing) {
+            transaction.invitations.removeFor(row.address());
+        }
         return kdc.newInvitation(
                 transaction,
                 Actor.administrator(),
                 new Invitations.Row(row.address(), Invitations.BY_ADMIN, transaction.now.plus(terms.validity)));
+    }
+
+    /** Makes an address that was invited by mistake, and has got no key, ready to be an alias or a shared mailbox. */
+    public void correct(Address address, AddressRow.Kind kind) throws IOException {
+        kdc.database.change(transaction -> new Claims(kdc, transaction).correct(address, kind));
     }
 
     public void alias(Address alias, Address person) throws IOException {

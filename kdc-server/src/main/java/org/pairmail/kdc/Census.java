@@ -19,21 +19,20 @@ public final class Census {
      * @param state enrolled, invited, no-device, suspended, retired, or for an alias or a shared mailbox, held
      * @param holders of an alias or a shared mailbox
      */
-    public record Entry(String address, String kind, String state, int devices, List<String> holders) {}
+    public record Entry(String address, String kind, String state, int devices, int invitations, List<String> holders) {}
 
     public static List<Entry> of(Transaction transaction) {
         Map<String, Long> devices = transaction.devices.all().stream()
                 .filter(device -> !device.revoked())
                 .collect(Collectors.groupingBy(DeviceRow::address, Collectors.counting()));
-        Set<String> invited = transaction.invitations.open().stream()
-                .map(Invitations.Row::address)
-                .collect(Collectors.toSet());
+        Map<String, Long> invited = transaction.invitations.open().stream().collect(Collectors.groupingBy(Invitations.Row::address, Collectors.counting()));
         return transaction.addresses.all().stream()
                 .map(row -> new Entry(
                         row.address(),
                         row.kind().label(),
-                        stateOf(row, devices.containsKey(row.address()), invited.contains(row.address())),
+                        stateOf(row, devices.containsKey(row.address()), invited.containsKey(row.address())),
                         devices.getOrDefault(row.address(), 0L).intValue(),
+                        invited.getOrDefault(row.address(), 0L).intValue(),
                         row.isPerson() ? List.of() : transaction.addresses.holdersOf(row.address())))
                 .toList();
     }

@@ -31,8 +31,7 @@ final class Claims {
         if (own.isPresent() && own.get().kind() == kind) {
             return own.get();
         }
-        AddressRow claimed = own.isPresent()
-                ? converted(own.get(), kind)
+        AddressRow claimed = own.isPresent() ? converted(own.get(), kind)
                 : new AddressRow(
                         address.toString(),
                         kind,
@@ -69,29 +68,34 @@ final class Claims {
         }
     }
 
-    /** A staff list may have held a role's address. Until a key has gone out, that can be put right. */
+    /** A member becomes a partner, and back, when the realm's domains change. */
     private AddressRow converted(AddressRow row, AddressRow.Kind kind) throws IOException {
         AddressRow changed = new AddressRow(row.address(), kind, row.suspended(), row.firstPeriod(), row.lastPeriod());
-        if (row.isPerson() && changed.isPerson()) {
-            return changed;
+        if (!row.isPerson() || !changed.isPerson()) {
+            throw new Failure(TAKEN, row.address() + " is " + describe(row, Address.parse(row.address()))
+                    + (isUnused(row) ? "; if it was invited by mistake, give --not-a-person" : ", and has to be retired before it can be anything else"));
         }
-        if (!row.isPerson()
-                || row.lastPeriod() != AddressRow.NO_PERIOD
-                || !transaction.addresses.heldBy(row.address()).isEmpty()) {
-            throw new Failure(
-                    TAKEN,
-                    row.address() + " is " + describe(row, Address.parse(row.address()))
-                            + "; to use it otherwise, retire it first");
-        }
-        transaction.invitations.removeFor(row.address());
-        return new AddressRow(row.address(), kind, false, row.firstPeriod(), row.lastPeriod());
+        return changed;
+    }
+
+    /** A staff list may have held a role's address. Until a key has gone out, that can be put right. */
+    void correct(Address address, AddressRow.Kind kind) {
+        transaction.addresses.find(address.toString()).filter(this::isUnused).ifPresent(row -> {
+            transaction.invitations.removeFor(row.address());
+            transaction.addresses.put(new AddressRow(row.address(), kind, false, row.firstPeriod(), row.lastPeriod()));
+            transaction.audit.addAdministrative("revoke", row.address(), "its invitations, since it is not a person's");
+        });
+    }
+
+    private boolean isUnused(AddressRow row) {
+        return row.isPerson() && !row.suspended() && row.lastPeriod() == AddressRow.NO_PERIOD && transaction.addresses.heldBy(row.address()).isEmpty();
     }
 
     private long firstPeriodAfter(AddressRow earlier, Address address) throws Failure {
         long current = kdc.realm.periodAt(transaction.now);
-        long first = Math.max(earlier.firstPeriod(), current);
-        if (!earlier.address().equals(address.toString())) {
-            first = Math.max(first, transaction.addresses.lastPeriodAsTag(address.toString()) + 1);
+        long first = Math.max(Math.max(earlier.firstPeriod(), current), transaction.settings.unknownUpTo() + 1);
+        if (earlier.kind() != AddressRow.Kind.RETIRED && earlier.lastPeriod() != AddressRow.NO_PERIOD) {
+            throw new Failure(TAKEN, address + " is a tag of " + earlier.address() + ", whose holder can have its keys; choose another address");
         }
         if (first > current) {
             Instant free = kdc.realm.periodStart(first);

@@ -1,5 +1,6 @@
 package org.pairmail.kdc;
 
+import java.util.Locale;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -60,7 +61,7 @@ public final class Kdc implements AutoCloseable {
     }
 
     /** Gives an empty database its realm, and its audit log the first entry. */
-    public static void begin(Database database, Secrets secrets, long firstPeriod, String action) throws IOException {
+    public static Realm begin(Database database, Secrets secrets, long firstPeriod, String action) throws IOException {
         Realm realm = secrets.master().realm();
         database.migrate();
         database.change(transaction -> {
@@ -72,6 +73,7 @@ public final class Kdc implements AutoCloseable {
             transaction.audit.addAdministrative(
                     action, "", "realm " + realm.id() + " for " + String.join(" ", realm.domains()));
         });
+        return realm;
     }
 
     public static Kdc open(Path path, Options options, Clock clock) throws IOException {
@@ -112,6 +114,13 @@ public final class Kdc implements AutoCloseable {
         });
     }
 
+    public void setOAuthClient(Settings.Name provider, String client) throws IOException {
+        database.change(transaction -> {
+            transaction.settings.set(provider, client);
+            transaction.audit.addAdministrative("configure", "", provider.name().toLowerCase(Locale.ROOT));
+        });
+    }
+
     public Optional<URI> publicUrl() throws IOException {
         return database.read(transaction ->
                 transaction.settings.get(Settings.Name.PUBLIC_URL).map(URI::create));
@@ -140,6 +149,7 @@ public final class Kdc implements AutoCloseable {
     Invitation newInvitation(Transaction transaction, Actor actor, Invitations.Row row) throws PairmailException {
         String secret = Tokens.random(Invitation.SECRET_BYTES);
         transaction.invitations.add(secret, row);
+        transaction.settings.addHost(urlIn(transaction).getHost());
         transaction.audit.add(
                 actor,
                 "invite",

@@ -1,5 +1,6 @@
 package org.pairmail.kdc;
 
+import java.nio.file.attribute.UserPrincipal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -27,7 +28,8 @@ public record KdcFolder(Path path) {
 
     /** Puts a realm's data into an empty database. */
     public interface Filling {
-        void fill(Database database) throws IOException;
+        /** Returns the realm as its file is to have it. */
+        Realm fill(Database database) throws IOException;
     }
 
     /** Refuses a folder that holds any part of a realm. */
@@ -55,13 +57,13 @@ public record KdcFolder(Path path) {
                 claimed.add(path.resolve(name));
             }
             PrivateFiles.write(path.resolve(SECRETS), locked);
-            PrivateFiles.write(
-                    path.resolve(REALM), secrets.master().realm().toText().getBytes(UTF_8));
+            
             if (shared.isPresent()) {
                 PrivateFiles.write(path.resolve(POSTGRESQL), (shared.get() + "\n").getBytes(UTF_8));
             }
             try (Database database = new Database(databaseUrl(), clock)) {
-                filling.fill(database);
+                // Last, since with it the folder can be served.
+                PrivateFiles.write(path.resolve(REALM), filling.fill(database).toText().getBytes(UTF_8));
             }
             claimed.clear();
         } finally {
@@ -91,8 +93,11 @@ public record KdcFolder(Path path) {
         return Files.readAllBytes(path.resolve(SECRETS));
     }
 
+    /** The server's user must still be able to read them after root has done this. */
     void writeSecrets(byte[] locked) throws IOException {
+        UserPrincipal owner = Files.getOwner(path.resolve(SECRETS));
         PrivateFiles.write(path.resolve(SECRETS), locked);
+        Files.setOwner(path.resolve(SECRETS), owner);
     }
 
     private Path existing(String name) throws Failure {

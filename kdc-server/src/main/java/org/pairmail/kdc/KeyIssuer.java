@@ -40,8 +40,10 @@ public final class KeyIssuer {
                     .filter(row -> row.kind() != AddressRow.Kind.RETIRED && speaksFor(row, address));
             AddressRow row =
                     held.isPresent() ? held.get() : new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER);
-            if (row.suspended()) {
-                throw new Failure("suspended", row.address() + " is suspended; first run: pairmail kdc resume");
+            boolean ofSuspended = row.kind() == AddressRow.Kind.ALIAS && transaction.addresses.holdersOf(row.address()).stream()
+                    .flatMap(holder -> transaction.addresses.find(holder).stream()).anyMatch(AddressRow::suspended);
+            if (row.suspended() || ofSuspended) {
+                throw new Failure("suspended", "the holder of " + row.address() + " is suspended; first run: pairmail kdc resume");
             }
             Instant start = since.filter(transaction.now::isAfter).orElse(transaction.now);
             return grant(transaction, Actor.administrator(), row, dueFrom(transaction, row, address, start));
@@ -82,10 +84,9 @@ public final class KeyIssuer {
                 || (mailed && !SelfService.isOpenTo(kdc, transaction, address))) {
             throw new Refusal(Refusal.Kind.REFUSED, BAD_INVITATION, invitation.address(), "expired invitation");
         }
-        Visit.checkNotSuspended(
-                mailed
-                        ? new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER)
-                        : transaction.addresses.find(invitation.address()).orElseThrow());
+        AddressRow row = mailed ? new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER) : transaction.addresses.find(invitation.address()).orElseThrow();
+        Visit.checkNotSuspended(row);
+        check(transaction, row, dueFrom(transaction, row, address, transaction.now));
         transaction.invitations.remove(secret);
         DeviceRow device = transaction.devices.add(credential, secret, invitation, deviceName);
         visit.welcome(device);
@@ -123,6 +124,15 @@ public final class KeyIssuer {
 
     /** Every key passes here. */
     private Grant grant(Transaction transaction, Actor actor, AddressRow row, Grant grant) throws Refusal {
+        check(transaction, row, grant);
+        transaction.addresses.noteIssued(row, grant.to);
+        for (long period = grant.from; period <= grant.to; period++) {
+            transaction.audit.add(actor, "key", grant.address.toString(), "period " + period);
+        }
+        return grant;
+    }
+
+    private void check(Transaction transaction, AddressRow row, Grant grant) throws Refusal {
         String address = grant.address.toString();
         if (!speaksFor(row, grant.address) || address.equals(Secrets.OWN_ADDRESS)) {
             throw notYours(grant.address);
@@ -141,11 +151,7 @@ public final class KeyIssuer {
                     address,
                     "period " + grant.from + " is too far ahead");
         }
-        transaction.addresses.noteIssued(row, address, grant.to);
-        for (long period = grant.from; period <= grant.to; period++) {
-            transaction.audit.add(actor, "key", address, "period " + period);
-        }
-        return grant;
+        
     }
 
     private boolean speaksFor(AddressRow row, Address address) {

@@ -79,13 +79,9 @@ public final class SelfService implements AutoCloseable {
     static boolean isOpenTo(Kdc kdc, Transaction transaction, Address address) {
         String text = address.toString();
         Optional<AddressRow> row = transaction.addresses.governing(text);
-        boolean unclaimed = row.isEmpty()
-                // A tag would reach the mailbox of the address that it is a tag of.
-                ? Subaddresses.withBases(text).size() == 1
-                : row.get().address().equals(text)
-                        && row.get().kind() == AddressRow.Kind.MEMBER
-                        && !row.get().suspended()
-                        && row.get().lastPeriod() == AddressRow.NO_PERIOD;
+        // Mail servers deliver a tag to the address that it is a tag of, and may route on % and !.
+        boolean unclaimed = !text.matches(".*[+%!].*") && !transaction.addresses.isClosedToSelfService(text)
+                && row.map(known -> known.kind() == AddressRow.Kind.MEMBER && !known.suspended() && known.lastPeriod() == AddressRow.NO_PERIOD).orElse(true);
         return isOn(transaction)
                 && kdc.realm.speaksFor(address)
                 && unclaimed

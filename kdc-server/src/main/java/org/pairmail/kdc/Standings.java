@@ -62,7 +62,8 @@ public final class Standings {
                                     row.enrolled().getEpochSecond(),
                                     row.seen().getEpochSecond(),
                                     row.name()))
-                            .toList());
+                            .toList(),
+                    transaction.settings.oauthClients());
         });
     }
 
@@ -86,7 +87,8 @@ public final class Standings {
         });
     }
 
-    public Lapse revokeDevice(String source, String credential, String id) throws IOException {
+    /** Returns what the person should know of it. */
+    public String revokeDevice(String source, String credential, String id) throws IOException {
         return gate.pass(source, visit -> {
             DeviceRow caller = visit.authenticate(credential);
             DeviceRow device = visit.transaction
@@ -100,7 +102,9 @@ public final class Standings {
                             "not their device"));
             visit.transaction.devices.revoke(device);
             visit.log("revoke", device.address(), "device " + device.id());
-            return Lapse.after(kdc.realm, device.lastPeriod());
+            List<String> others = visit.transaction.devices.activeOffspringOf(device).stream().map(DeviceRow::id).filter(other -> !other.equals(caller.id())).toList();
+            return Lapse.after(kdc.realm, device.lastPeriod()).describe()
+                    + (others.isEmpty() ? "" : " It let in " + String.join(", ", others) + "; revoke any of those that is not yours.");
         });
     }
 }

@@ -42,10 +42,7 @@ public final class Withdrawals {
                     .orElseThrow(() -> new Failure(
                             "unknown-device", "no device has the id " + id + "; see: pairmail kdc devices"));
             revoke(transaction, device);
-            List<DeviceRow> invited = transaction.devices.activeOf(device.address()).stream()
-                    .filter(other -> other.inviter().equals(id))
-                    .toList();
-            return new Revocation(List.of(device), 0, invited, Lapse.after(kdc.realm, device.lastPeriod()));
+            return new Revocation(List.of(device), 0, transaction.devices.activeOffspringOf(device), Lapse.after(kdc.realm, device.lastPeriod()));
         });
     }
 
@@ -54,6 +51,7 @@ public final class Withdrawals {
         return kdc.database.write(transaction -> {
             AddressRow row = new Claims(kdc, transaction).person(person);
             List<DeviceRow> devices = transaction.devices.activeOf(row.address());
+            transaction.addresses.closeToSelfService(row.address());
             int invitations = transaction.invitations.removeFor(row.address());
             transaction.audit.addAdministrative(
                     "revoke", row.address(), "all devices and " + invitations + " invitations");
@@ -126,8 +124,8 @@ public final class Withdrawals {
         long first = row.kind() == AddressRow.Kind.RETIRED
                 ? row.firstPeriod()
                 : Math.max(Math.max(row.lastPeriod(), row.firstPeriod()), kdc.realm.periodAt(transaction.now)) + 1;
-        transaction.addresses.put(
-                new AddressRow(row.address(), AddressRow.Kind.RETIRED, false, first, row.lastPeriod()));
+        first = Math.max(first, transaction.settings.unknownUpTo() + 1);
+        transaction.addresses.put(new AddressRow(row.address(), AddressRow.Kind.RETIRED, false, first, row.lastPeriod()));
         transaction.audit.addAdministrative("retire", row.address(), "no new holder before period " + first);
         transaction.invitations.removeFor(row.address());
         transaction.devices.activeOf(row.address()).forEach(device -> revoke(transaction, device));
@@ -150,6 +148,6 @@ public final class Withdrawals {
                 transaction.devices.of(row.address()).stream()
                         .mapToLong(DeviceRow::lastPeriod)
                         .filter(period -> period >= row.firstPeriod())
-                        .reduce(row.lastPeriod(), Math::max));
+                        .reduce(Math.max(row.lastPeriod(), transaction.settings.unknownUpTo()), Math::max));
     }
 }

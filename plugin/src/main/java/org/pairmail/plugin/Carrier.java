@@ -1,5 +1,8 @@
 package org.pairmail.plugin;
 
+import org.pairmail.plugin.internal.mime.Envelopes;
+import java.io.BufferedInputStream;
+import org.pairmail.plugin.internal.mime.KeptOpen;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -34,29 +37,27 @@ final class Carrier {
             Content-Type: text/plain; charset=us-ascii
             Content-Transfer-Encoding: 7bit
 
-            This mail is end-to-end encrypted with Pairmail.
-
-            To read it, open it in the Pairmail app. If you have not set that up
-            yet, ask your organisation's administrator for an invitation; mail
-            that was sent to you before then opens too.
+            %s
 
             --=_pairmail
             Content-Type: application/x-pairmail; name="message.pairmail"
             Content-Disposition: attachment; filename="message.pairmail"
             Content-Transfer-Encoding: base64
 
-            """.replace("\n", "\r\n");
+            """.formatted(Envelopes.NOTE.strip()).replace("\n", "\r\n");
 
     private static final String AFTER_ENVELOPE = "\r\n--=_pairmail--\r\n";
 
     private final Session session;
 
-    private final byte[] inner;
+    private final Spool inner;
+    private final List<String> visibleLines;
 
-    Carrier(Session session, byte[] inner) {
+    Carrier(Session session, Spool inner) throws MessagingException {
         this.session = session;
-
         this.inner = inner;
+        // These strings hold one byte in each character, so the lines are copied unchanged.
+        visibleLines = Collections.list(new InternetHeaders(new BufferedInputStream(inner.after(new byte[0]))).getMatchingHeaderLines(VISIBLE_HEADERS));
     }
 
     static InternetAddress[] forSmtp(List<Address> addresses) {
@@ -68,24 +69,19 @@ final class Carrier {
         return mailboxes;
     }
 
-    MimeMessage carry(Sealer sealer, byte[] extraInnerHeaderLines, List<Address> recipients)
-            throws IOException, MessagingException {
-        ByteArrayOutputStream outer = new ByteArrayOutputStream();
-        // These strings hold one byte in each character, so the lines are copied unchanged.
-        InternetHeaders headers = new InternetHeaders(new ByteArrayInputStream(inner));
-        for (String line : Collections.list(headers.getMatchingHeaderLines(VISIBLE_HEADERS))) {
-            outer.writeBytes((line + "\r\n").getBytes(ISO_8859_1));
+    void carry(SealedMail.Group group, byte[] extraInnerHeaderLines, OutputStream out) throws IOException {
+        for (String line : visibleLines) {
+            out.write((line + "\r\n").getBytes(ISO_8859_1));
         }
-        outer.writeBytes(BEFORE_ENVELOPE.getBytes(US_ASCII));
-        try (OutputStream base64 = Base64.getMimeEncoder().wrap(outer)) {
-            sealer.seal(
-                    new SequenceInputStream(
-                            new ByteArrayInputStream(extraInnerHeaderLines), new ByteArrayInputStream(inner)),
-                    base64,
-                    recipients);
+        out.write(BEFORE_ENVELOPE.getBytes(US_ASCII));
+        try (OutputStream base64 = Base64.getMimeEncoder().wrap(new KeptOpen(out))) {
+            group.sealer().seal(inner.after(extraInnerHeaderLines), base64, group.recipients());
         }
-        outer.writeBytes(AFTER_ENVELOPE.getBytes(US_ASCII));
-        return new MimeMessage(session, new SharedByteArrayInputStream(outer.toByteArray())) {
+        out.write(AFTER_ENVELOPE.getBytes(US_ASCII));
+    }
+
+    MimeMessage asMessage(byte[] outer, List<Address> recipients) throws MessagingException {
+        return new MimeMessage(session, new SharedByteArrayInputStream(outer)) {
             /** Static {@code Transport.send} saves the message, and would give each copy an ID of its own. */
             @Override
             protected void updateMessageID() {}

@@ -1,5 +1,7 @@
 package org.pairmail.plugin;
 
+import org.pairmail.plugin.internal.mime.BufferStream;
+import java.nio.ByteBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -55,9 +57,9 @@ public final class MailOpener {
     }
 
     private OpenedMail open(InputStream mail, Optional<Instant> arrival) throws IOException {
-        byte[] bytes = MailSize.readWithin(mail, maxBytes);
-        if (Envelopes.beginsAsEnvelope(new ByteArrayInputStream(bytes))) {
-            return openEnvelope(new ByteArrayInputStream(bytes), Optional.empty(), arrival);
+        ByteBuffer bytes = BufferStream.rest(mail, maxBytes);
+        if (Envelopes.beginsAsEnvelope(new BufferStream(bytes))) {
+            return openEnvelope(new BufferStream(bytes), bytes.limit(), Optional.empty(), arrival);
         }
         MimeNode outer = MimeNode.parse(bytes);
         MailHeaders outerHeaders = outer.headers();
@@ -69,7 +71,7 @@ public final class MailOpener {
                         Outcome.TOO_LARGE, "the mail holds more than the limit of 32 envelopes that do not open");
             }
             try {
-                return openEnvelope(part.content(), Optional.of(outerHeaders), arrival);
+                return openEnvelope(part.content(), part.sizeBound(), Optional.of(outerHeaders), arrival);
             } catch (PairmailException e) {
                 // A key that can be fetched is the most useful thing to report.
                 if (refusal == null
@@ -85,10 +87,10 @@ public final class MailOpener {
                         Outcome.NOT_PAIRMAIL, "this is neither a Pairmail envelope nor a mail that carries one");
     }
 
-    private OpenedMail openEnvelope(InputStream envelope, Optional<MailHeaders> outer, Optional<Instant> arrival)
+    private OpenedMail openEnvelope(InputStream envelope, int sizeBound, Optional<MailHeaders> outer, Optional<Instant> arrival)
             throws IOException {
-        ByteArrayOutputStream plaintext = new ByteArrayOutputStream();
+        BufferStream.Sink plaintext = new BufferStream.Sink(sizeBound);
         Receipt receipt = opener.open(envelope, plaintext);
-        return new OpenedMail(plaintext.toByteArray(), receipt, outer, arrival);
+        return new OpenedMail(plaintext.bytes(), receipt, outer, arrival);
     }
 }

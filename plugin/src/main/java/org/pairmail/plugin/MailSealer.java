@@ -118,16 +118,16 @@ public final class MailSealer {
         return addresses;
     }
 
-    private static byte[] innerMessage(MimeMessage mail, Charset charset) throws IOException, MessagingException {
+    private static Spool innerMessage(MimeMessage mail, Charset charset) throws IOException, MessagingException {
         // Writing an unsaved message would replace its ID with one that names this machine.
         String id = Objects.requireNonNullElseGet(
                 mail.getMessageID(), () -> "<" + Tokens.random(16) + "@pairmail.invalid>");
         if (mail.getHeader("Date") == null) {
             mail.setSentDate(Date.from(Instant.now()));
         }
-        ByteArrayOutputStream inner = new ByteArrayOutputStream();
-        inner.writeBytes((MESSAGE_ID + ": " + id + "\r\n").getBytes(charset));
+        Spool inner = new Spool();
+        inner.write((MESSAGE_ID + ": " + id + "\r\n").getBytes(charset));
         mail.writeTo(inner, new String[] {HIDDEN_HEADERS[0], HIDDEN_HEADERS[1], MESSAGE_ID});
-        return inner.toByteArray();
+        return inner;
     }
 }

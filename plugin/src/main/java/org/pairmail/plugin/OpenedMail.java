@@ -1,5 +1,7 @@
 package org.pairmail.plugin;
 
+import org.pairmail.plugin.internal.mime.BufferStream;
+import java.nio.ByteBuffer;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
@@ -18,12 +20,12 @@ import org.pairmail.plugin.internal.mime.MailHeaders;
 /** The inner message of a sealed mail. It holds nothing of the outer mail, which anyone could have written. */
 public final class OpenedMail {
 
-    private final byte[] content;
+    private final ByteBuffer content;
     private final Receipt receipt;
     private final @Nullable String doubt;
     private final boolean outerFromDiffers;
 
-    OpenedMail(byte[] content, Receipt receipt, Optional<MailHeaders> outer, Optional<Instant> arrival) {
+    OpenedMail(ByteBuffer content, Receipt receipt, Optional<MailHeaders> outer, Optional<Instant> arrival) {
         this.content = content;
         this.receipt = receipt;
         Optional<MailHeaders> inner = MailHeaders.ifWithinLimit(content);
@@ -59,7 +61,7 @@ public final class OpenedMail {
 
     /** The inner message, byte for byte as it was sealed. */
     public InputStream content() {
-        return new SharedByteArrayInputStream(content);
+        return new BufferStream(content);
     }
 
     public MimeMessage message(Session session) throws MessagingException {

@@ -1,14 +1,15 @@
 package org.pairmail.plugin;
 
-import jakarta.mail.MessagingException;
-import jakarta.mail.internet.InternetAddress;
-import jakarta.mail.internet.MimeMessage;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
 import org.pairmail.core.Address;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import jakarta.mail.internet.InternetAddress;
+import java.util.List;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
+import java.util.Optional;
+import java.io.OutputStream;
 import org.pairmail.core.Sealer;
-
 /** The mails that travel in place of one mail. Each is sealed when it is asked for, to spare memory. */
 public final class SealedMail {
     private final Carrier carrier;
@@ -25,12 +26,14 @@ public final class SealedMail {
         this.hiddenHeaderLines = hiddenHeaderLines;
     }
 
-    /** One SMTP transaction. */
+    /** One SMTP transaction, or the sender's own copy. */
     public final class Delivery {
         private final Group group;
+        private final byte[] extraHeaderLines;
 
-        private Delivery(Group group) {
+        private Delivery(Group group, byte[] extraHeaderLines) {
             this.group = group;
+            this.extraHeaderLines = extraHeaderLines;
         }
 
         /** Also the message's {@code getAllRecipients()}. Its headers name others, or nobody. */
@@ -39,20 +42,24 @@ public final class SealedMail {
         }
 
         public MimeMessage message() throws IOException, MessagingException {
-            return carrier.carry(group.sealer, new byte[0], group.recipients);
+            ByteArrayOutputStream outer = new ByteArrayOutputStream();
+            writeTo(outer);
+            return carrier.asMessage(outer.toByteArray(), group.recipients);
+        }
+
+        /** Writes that message without holding it. It is sealed anew each time, and always has the same length. */
+        public void writeTo(OutputStream out) throws IOException {
+            carrier.carry(group, extraHeaderLines, out);
         }
     }
 
     /** One for all of To and Cc in each realm, and then one for each Bcc recipient. */
     public List<Delivery> deliveries() {
-        return groups.stream().map(Delivery::new).toList();
+        return groups.stream().map(group -> new Delivery(group, new byte[0])).toList();
     }
 
     /** A copy for the Sent folder, which keeps Bcc inside and opens for the sender alone. A guest has none. */
-    public Optional<MimeMessage> ownCopy() throws IOException, MessagingException {
-        Optional<Address> sender = own.sender();
-        return sender.isEmpty()
-                ? Optional.empty()
-                : Optional.of(carrier.carry(own, hiddenHeaderLines, List.of(sender.get())));
+    public Optional<Delivery> ownCopy() {
+        return own.sender().map(sender -> new Delivery(new Group(own, List.of(sender)), hiddenHeaderLines));
     }
 }

@@ -87,7 +87,7 @@ class MailSealerTest {
 
     @Test
     void theOwnCopyKeepsBccInsideAndOpensForTheSenderAlone() throws Exception {
-        String outer = text(seal("ann", MAIL).ownCopy().orElseThrow());
+        String outer = text(seal("ann", MAIL).ownCopy().orElseThrow().message());
 
         assertThat(outer).doesNotContain("dave@");
         assertThat(realm.opener("ann")

@@ -1,5 +1,6 @@
 package org.pairmail.kdc.backup;
 
+import org.pairmail.kdc.store.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -34,8 +35,10 @@ public final class Backup {
             }
         }
         PrivateFiles.createFolder(folder);
-        kdc.database.change(transaction -> transaction.audit.addAdministrative(
-                "backup", "", count == 0 ? "database" : threshold + " of " + count + " shares"));
+        kdc.database.change(transaction -> {
+            transaction.settings.set(Settings.Name.BACKED_UP_DOMAINS, String.join(" ", secrets.master().realm().domains()));
+            transaction.audit.addAdministrative("backup", "", count == 0 ? "database" : threshold + " of " + count + " shares");
+        });
         PrivateFiles.writeDurably(
                 files.get(0),
                 envelope -> Pipe.run(

@@ -1,5 +1,7 @@
 package org.pairmail.kdc.backup;
 
+import org.pairmail.kdc.store.Settings;
+import org.pairmail.kdc.store.Transaction;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,20 +53,26 @@ public final class Restore {
         List<Instant> saved = new ArrayList<>();
         new KdcFolder(folder).create(secrets, passphrase, shared, clock, database -> {
             if (databaseFile.isEmpty()) {
-                Kdc.begin(database, secrets, firstPeriod, "restore");
-                return;
+                Kdc.begin(database, secrets, firstPeriod, "init");
+            } else {
+                saved.add(Pipe.run(dump -> open(databaseFile.get(), dump), dump -> Dump.load(dump, database)));
             }
-            saved.add(Pipe.run(dump -> open(databaseFile.get(), dump), dump -> Dump.load(dump, database)));
-            database.change(transaction -> {
-                long latest = KeySchedule.latestPeriod(realm(), transaction.now);
-                transaction.addresses.assumeIssuedUpTo(latest);
-                transaction.devices.assumeIssuedUpTo(latest);
-                // Any of them may have been used since.
-                transaction.invitations.removeAll();
-                transaction.audit.addAdministrative("restore", "", "from the backup of " + saved.get(0));
-            });
+            return database.write(transaction -> assumeTheWorst(transaction, saved.stream().findFirst()));
         });
         return saved.stream().findFirst();
+    }
+
+    /** Since the backup, any key may have been issued, any invitation used, and anyone enrolled. */
+    private Realm assumeTheWorst(Transaction transaction, Optional<Instant> saved) throws IOException {
+        long latest = KeySchedule.latestPeriod(realm(), transaction.now);
+        transaction.settings.set(Settings.Name.UNKNOWN_UP_TO, latest);
+        transaction.settings.remove(Settings.Name.SELF_SERVICE);
+        transaction.addresses.assumeIssuedUpTo(latest);
+        transaction.devices.assumeIssuedUpTo(latest);
+        transaction.invitations.removeAll();
+        transaction.audit.addAdministrative("restore", "", saved.map(time -> "from the backup of " + time).orElse("without a database"));
+        Optional<String> domains = transaction.settings.get(Settings.Name.BACKED_UP_DOMAINS);
+        return domains.isPresent() ? realm().withDomains(List.of(domains.get().split(" ", -1))) : realm();
     }
 
     private void open(Path file, OutputStream dump) throws IOException {

@@ -1,5 +1,7 @@
 package org.pairmail.kdc.cli;
 
+import org.pairmail.kdc.store.AddressRow;
+import picocli.CommandLine.Option;
 import java.io.IOException;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.Admissions;
@@ -14,10 +16,16 @@ final class AliasCommand extends FolderCommand {
     @Parameters(index = "1", paramLabel = "PERSON")
     private String person;
 
+    @Option(names = "--not-a-person", description = "The alias was invited by mistake, and has got no key. Its mail so far goes with it.")
+    private boolean mistaken;
+
     @Override
     void run() throws IOException {
         Address address = Address.parse(alias);
         Address holder = Address.parse(person);
+        if (mistaken) {
+            new Admissions(kdc()).correct(address, AddressRow.Kind.ALIAS);
+        }
         new Admissions(kdc()).alias(address, holder);
         print(
                 address + " is an alias of " + holder + ".",

@@ -1,5 +1,6 @@
 package org.pairmail.kdc.cli;
 
+import org.pairmail.kdc.store.Settings;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ import org.pairmail.kdc.store.Limit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "configure", description = "Changes the URL or a rate limit for all servers, and shows the settings.")
+@Command(name = "configure", description = "Changes the URL, a rate limit or an OAuth2 client for all servers, and shows the settings.")
 final class ConfigureCommand extends FolderCommand {
     @Option(
             names = "--url",
@@ -29,11 +30,24 @@ final class ConfigureCommand extends FolderCommand {
             description = "Requests a minute for source, stranger or address; codes an hour for code. Repeats.")
     private Map<Limit, Integer> limits = new LinkedHashMap<>();
 
+    @Option(names = "--google-client", paramLabel = "ID,SECRET", description = "Your OAuth2 desktop client at Google, which members' apps then use. Google does not count its secret as one.")
+    private @Nullable String google;
+
+    @Option(names = "--microsoft-client", paramLabel = "ID", description = "The same for Microsoft 365.")
+    private @Nullable String microsoft;
+
     @Override
     void run() throws IOException {
         requireUsage(
                 limits.values().stream().allMatch(count -> count >= 1 && count <= Limit.MAX),
                 "a limit is from 1 to " + Limit.MAX);
+        requireUsage(Stream.of(google, microsoft).allMatch(client -> client == null || client.matches("[!-~]*")), "a client id has no spaces");
+        if (google != null) {
+            kdc().setOAuthClient(Settings.Name.GOOGLE_CLIENT, google.replace(',', ' '));
+        }
+        if (microsoft != null) {
+            kdc().setOAuthClient(Settings.Name.MICROSOFT_CLIENT, microsoft);
+        }
         if (url != null) {
             kdc().setPublicUrl(KdcUrl.parse(url));
         }
@@ -48,13 +62,14 @@ final class ConfigureCommand extends FolderCommand {
         kdc().database.read(transaction -> {
             Stream.of(Limit.values())
                     .forEach(limit -> fields.put(limit.label() + "Limit", limit.in(transaction.settings)));
+            transaction.settings.oauthClients().forEach((provider, client) -> fields.put(provider + "Client", client.split(" ", 2)[0]));
             return fields.put("selfService", SelfService.isOn(transaction));
         });
         print(
                 fields.properties().stream()
                         .map(field -> String.format(
                                 Locale.ROOT,
-                                "%-14s %s",
+                                "%-15s %s",
                                 field.getKey(),
                                 field.getValue().isArray()
                                         ? String.join(", ", realm.domains())

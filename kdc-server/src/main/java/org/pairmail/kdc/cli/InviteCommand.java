@@ -1,5 +1,8 @@
 package org.pairmail.kdc.cli;
 
+import java.util.stream.Collectors;
+import org.pairmail.kdc.store.Invitations;
+import java.util.Set;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -42,8 +45,11 @@ final class InviteCommand extends FolderCommand {
             description = "The list's, if an address has letters outside ASCII and it is not Unicode.")
     private @Nullable Charset encoding;
 
-    @Option(names = "--new-only", description = "Leaves out those who have a device or an open invitation.")
+    @Option(names = "--new-only", description = "Leaves out those who have a device or an open invitation, and all that are not active people.")
     private boolean newOnly;
+
+    @Option(names = "--replace", description = "Voids their earlier invitations, as when one was lost.")
+    private boolean replacing;
 
     @Option(names = "--partner", description = "Invites one person outside the realm's domains.")
     private boolean partner;
@@ -68,16 +74,21 @@ final class InviteCommand extends FolderCommand {
                         List.of(),
                         new Faults())
                 : read(list);
-        staff.titles().forEach(title -> err().println("Taken for a title: " + title));
+        staff.remarks().forEach(err()::println);
+        Set<String> waiting = kdc().database.read(transaction -> transaction.invitations.open().stream().map(Invitations.Row::address).collect(Collectors.toSet()));
         List<Invitation> invitations = new Admissions(kdc())
                 .invite(
                         staff.invitees(),
-                        new Admissions.Terms(Duration.ofDays(validDays), partner, newOnly),
+                        new Admissions.Terms(Duration.ofDays(validDays), partner, newOnly, replacing),
                         staff.faults());
         for (Invitation invitation : invitations) {
             print(
                     invitation.address() + " " + invitation.toLine(),
                     object().put("address", invitation.address().toString()).put("invitation", invitation.toLine()));
+        }
+        long doubled = invitations.stream().filter(invitation -> !replacing && waiting.contains(invitation.address().toString())).count();
+        if (doubled > 0) {
+            err().println("Warning: for " + doubled + " of them an earlier invitation is still valid. If it was lost, invite again with --replace.");
         }
         int left = staff.invitees().size() - invitations.size();
         err().println("Invited " + invitations.size()

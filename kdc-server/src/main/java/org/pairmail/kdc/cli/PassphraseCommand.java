@@ -30,7 +30,7 @@ final class PassphraseCommand extends FolderCommand {
                                         "PAIRMAIL_KDC_NEW_PASSPHRASE")
                                 .readNew());
         print(
-                "Changed. Copies of the folder still open with the old passphrase, and shares need none.",
+                "Changed. Change it too wherever the server reads it from. Copies of the folder still open with the old passphrase, and shares need none.",
                 object().put("changed", true));
     }
 }

@@ -62,7 +62,7 @@ final class RestoreCommand extends FolderCommand {
         err().println(saved.map(
                         time -> "The database is that of " + Lapse.words(time)
                                 + ". Before you serve, repeat each revoke, suspend, unshare and"
-                                + " retire since then. Unused invitations are void, and devices that enrolled later must enrol again.")
+                                + " retire since then, and ask people which devices they have revoked themselves. Self-service is off, unused invitations are void, and devices that enrolled later must enrol again.")
                 .orElse("Before you invite anyone, retire each address that has changed hands, with --never-invited."));
     }
 }

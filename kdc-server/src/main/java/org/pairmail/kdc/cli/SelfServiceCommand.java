@@ -1,5 +1,6 @@
 package org.pairmail.kdc.cli;
 
+import java.security.Security;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package org.pairmail.kdc.cli;
 
+import org.pairmail.kdc.store.AddressRow;
+import picocli.CommandLine.Option;
 import java.io.IOException;
 import java.util.List;
 import org.pairmail.core.Address;
@@ -15,9 +17,15 @@ final class ShareCommand extends FolderCommand {
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "PERSON")
     private List<String> people;
 
+    @Option(names = "--not-a-person", description = "The mailbox was invited by mistake, and has got no key. Its mail so far goes with it.")
+    private boolean mistaken;
+
     @Override
     void run() throws IOException {
         Address address = Address.parse(mailbox);
+        if (mistaken) {
+            new Admissions(kdc()).correct(address, AddressRow.Kind.SHARED);
+        }
         new Admissions(kdc()).share(address, addresses(people));
         List<String> holders = kdc().database.read(transaction -> transaction.addresses.holdersOf(address.toString()));
         print(

@@ -1,5 +1,6 @@
 package org.pairmail.kdc.http;
 
+import java.util.ArrayList;
 import io.javalin.Javalin;
 import io.javalin.util.JavalinException;
 import java.io.IOException;
@@ -43,8 +44,9 @@ public final class KdcServer implements AutoCloseable {
     public static KdcServer start(Kdc kdc, Secrets secrets, Serving serving) throws IOException {
         InetAddress bind = serving.address().getAddress();
         String host = bind.isAnyLocalAddress() ? "127.0.0.1" : bind.getHostAddress();
-        ServerKeys keys = new ServerKeys(
-                secrets.tlsKey(), List.of(host, kdc.url().getHost(), "localhost", "127.0.0.1"), serving.certificate());
+        List<String> hosts = new ArrayList<>(List.of(host, kdc.url().getHost(), "localhost", "127.0.0.1"));
+        hosts.addAll(kdc.database.read(transaction -> transaction.settings.hosts()));
+        ServerKeys keys = new ServerKeys(secrets.tlsKey(), hosts, serving.certificate());
         Gate gate = new Gate(kdc);
         SelfService selfService = new SelfService(kdc, secrets, gate, serving.problems());
         Javalin javalin = Javalin.create(config -> {

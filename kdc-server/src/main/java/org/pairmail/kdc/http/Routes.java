@@ -1,5 +1,6 @@
 package org.pairmail.kdc.http;
 
+import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -30,6 +31,8 @@ final class Routes {
     private final Serving serving;
     private final WorkQueue queue = new WorkQueue();
     private final Metrics metrics = new Metrics(queue);
+
+    private long healthyUntil = System.nanoTime();
 
     interface Answer {
         String to(Call call) throws Exception;
@@ -78,13 +81,12 @@ final class Routes {
                         "/v1/devices/{id}",
                         queued(call ->
                                 standings
-                                                .revokeDevice(call.source, call.credential(), call.deviceId())
-                                                .describe() + "\n")),
+                                                .revokeDevice(call.source, call.credential(), call.deviceId()) + "\n")),
                 new Route(HandlerType.POST, "/v1/codes", queued(this::requestCode)),
                 new Route(
                         HandlerType.GET,
                         KdcProtocol.WELL_KNOWN,
-                        queued(call -> kdc.realm().toText())),
+                        queued(this::realm)),
                 new Route(HandlerType.GET, "/v1/openapi.yaml", call -> description()),
                 new Route(HandlerType.GET, "/health", call -> health()),
                 new Route(HandlerType.GET, "/metrics", this::metrics));
@@ -104,8 +106,17 @@ final class Routes {
         return metrics.text();
     }
 
-    private String health() throws IOException {
-        kdc.database.read(transaction -> transaction.settings.require(Settings.Name.REALM_ID));
+    private String realm(Call call) throws IOException {
+        gate.count(call.source);
+        return kdc.realm().toText();
+    }
+
+    /** It waits in no queue, so a good answer stands for a second and a flood costs the database nothing. */
+    private synchronized String health() throws IOException {
+        if (System.nanoTime() - healthyUntil >= 0) {
+            kdc.database.read(transaction -> transaction.settings.require(Settings.Name.REALM_ID));
+            healthyUntil = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
+        }
         return "ok\n";
     }
 

@@ -20,8 +20,7 @@ record Heading(int row, int column) {
     private static final Pattern EXACT = Pattern.compile(
             "(?:work|primary|business|office)?" + ADDRESS + MAIL + ADDRESS + "(?:e?s|1|required|work)?");
     private static final Pattern LOOSE = Pattern.compile(".*(?:" + MAIL + "|addr|adres|upn|principalname).*");
-    private static final Pattern SOMEONE_ELSES =
-            Pattern.compile(".*(?:manager|supervisor|boss|assistant|private|personal|home|recovery).*");
+    
 
     /** Empty for a list with no heading. {@code chosen} is a column's name. */
     static Optional<Heading> find(List<Sheet.Row> rows, Optional<String> chosen) throws Failure {
@@ -29,10 +28,8 @@ record Heading(int row, int column) {
                 rows.stream().flatMap(row -> row.addressColumns().stream()).collect(Collectors.toSet());
         List<Predicate<String>> tests = chosen.isPresent()
                 ? List.of(plain(chosen.get())::equals)
-                : List.of(
-                        EXACT.asMatchPredicate(),
-                        LOOSE.asMatchPredicate()
-                                .and(SOMEONE_ELSES.asMatchPredicate().negate()));
+                // Among several columns of addresses, "E-mail of team lead" must not pass.
+                : List.of(EXACT.asMatchPredicate(), LOOSE.asMatchPredicate().and(unused -> filled.size() == 1));
         for (Predicate<String> test : tests) {
             // A title may have an address in it, but no row with one that stands alone comes before the heading.
             for (int i = 0; i < rows.size() && !rows.get(i).hasGoodAddress(); i++) {

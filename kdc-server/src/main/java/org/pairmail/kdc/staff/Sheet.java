@@ -40,12 +40,16 @@ final class Sheet {
             return addressColumns().stream().anyMatch(column -> isAddress(cells.get(column)));
         }
 
+        boolean isComment() {
+            return cell(0).matches("(?s)#(\\s.*\\p{L}.*|\\S*@.*)");
+        }
+
         String text() {
             return String.join(" ", cells).strip();
         }
     }
 
-    /** Without empty rows and comments. */
+    /** Without empty rows. */
     static List<Row> rowsOf(String text) throws Failure {
         List<Row> best = List.of();
         long bestScore = -1;
@@ -93,7 +97,7 @@ final class Sheet {
                         record.stream()
                                 .map(cell -> PADDING.matcher(cell).replaceAll(""))
                                 .toList());
-                if (!row.text().isEmpty() && !row.cell(0).matches("#(\\s.*\\S.*|[^\\s@]*@.*)")) {
+                if (!row.text().isEmpty()) {
                     rows.add(row);
                 }
                 line = parser.getCurrentLineNumber() + 1;

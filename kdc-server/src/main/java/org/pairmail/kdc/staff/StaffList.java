@@ -15,30 +15,31 @@ import org.pairmail.kdc.Admissions;
 import org.pairmail.kdc.Faults;
 
 /**
- * The people of a staff list. Each row is invited, refused by its line, or reported as a title.
+ * The people of a staff list. Each row is invited, refused by its line, or remarked on.
  *
- * @param titles the rows that stand above the people, other than a heading
+ * @param remarks on the rows that were not taken for people
  */
-public record StaffList(List<Admissions.Invitee> invitees, List<String> titles, Faults faults) {
+public record StaffList(List<Admissions.Invitee> invitees, List<String> remarks, Faults faults) {
     private static final int MAX_BYTES = 32 << 20;
 
     /** {@code column} is a heading, or a number from 1. */
     public static StaffList read(InputStream in, Optional<Charset> encoding, Optional<String> column)
             throws IOException {
-        List<Sheet.Row> rows = Sheet.rowsOf(textOf(in, encoding));
+        List<Sheet.Row> all = Sheet.rowsOf(textOf(in, encoding));
+        List<Sheet.Row> rows = all.stream().filter(row -> !row.isComment()).toList();
         Optional<Integer> numbered =
                 column.filter(text -> text.matches("[1-9][0-9]{0,3}")).map(text -> Integer.parseInt(text) - 1);
         Optional<Heading> heading = numbered.isPresent() ? Optional.empty() : Heading.find(rows, column);
         Optional<Integer> fixed = numbered.or(() -> heading.map(Heading::column));
         StaffList list = new StaffList(new ArrayList<>(), new ArrayList<>(), new Faults());
         int start = heading.isPresent() ? heading.get().row() + 1 : firstPerson(rows);
-        for (Sheet.Row title : rows.subList(0, heading.isPresent() ? start - 1 : start)) {
-            list.titles.add("line " + title.line() + " (" + shortened(title.text()) + ")");
-        }
+        all.stream().filter(Sheet.Row::isComment).forEach(row -> list.remark(row, "a comment"));
+        rows.subList(0, start).forEach(row -> list.remark(row, "a heading"));
+        int width = heading.isPresent() ? rows.get(start - 1).cells().size() : Integer.MAX_VALUE;
         for (Sheet.Row row : rows.subList(start, rows.size())) {
             // Two exports put together repeat their heading.
             if (start == 0 || !row.cells().equals(rows.get(start - 1).cells())) {
-                list.add(row, fixed, rows.size() - start == 1);
+                list.add(row, fixed, width, rows.size() - start == 1);
             }
         }
         if (start == rows.size()) {
@@ -77,7 +78,11 @@ public record StaffList(List<Admissions.Invitee> invitees, List<String> titles, 
         return row;
     }
 
-    private void add(Sheet.Row row, Optional<Integer> fixed, boolean onlyRow) {
+    private void remark(Sheet.Row row, String what) {
+        remarks.add("Line " + row.line() + " is taken for " + what + ": " + shortened(row.text()));
+    }
+
+    private void add(Sheet.Row row, Optional<Integer> fixed, int width, boolean onlyRow) {
         String place = "line " + row.line();
         List<Integer> columns = fixed.map(List::of).orElse(row.addressColumns());
         boolean typedList = onlyRow
@@ -88,7 +93,9 @@ public record StaffList(List<Admissions.Invitee> invitees, List<String> titles, 
                                 .filter(cell -> cell.matches("[!-~]+@[!-~]*"))
                                 .count()
                         > columns.size();
-        if (columns.size() > 1 && !typedList) {
+        if (row.addressColumns().stream().anyMatch(column -> column >= width)) {
+            faults.add(place, new Failure("bad-file", "it has an address past the last heading; put one person on each line, and names with commas in quotes"));
+        } else if (columns.size() > 1 && !typedList) {
             faults.add(
                     place,
                     new Failure(
@@ -106,6 +113,10 @@ public record StaffList(List<Admissions.Invitee> invitees, List<String> titles, 
     }
 
     private void add(String cell, String place) {
+        if (cell.startsWith("'") && !cell.endsWith("'")) {
+            faults.add(place, new Failure(Outcome.BAD_ADDRESS.code(), "the address begins with a spreadsheet's apostrophe; remove that"));
+            return;
+        }
         try {
             invitees.add(new Admissions.Invitee(Address.parse(cell), place));
         } catch (PairmailException e) {

@@ -17,8 +17,7 @@ public record AddressRow(String address, Kind kind, boolean suspended, long firs
         PARTNER,
         ALIAS,
         SHARED,
-        /** A {@code +tag} address whose key was issued. It goes with the address that it is a tag of. */
-        TAG,
+        
         RETIRED;
 
         public String label() {

@@ -18,7 +18,7 @@ public final class Addresses {
     }
 
     public List<AddressRow> all() {
-        return select("WHERE kind <> 'TAG' ORDER BY address");
+        return select("ORDER BY address");
     }
 
     public List<AddressRow> partners() {
@@ -34,38 +34,29 @@ public final class Addresses {
     public Optional<AddressRow> governing(String address) {
         return Subaddresses.withBases(address).stream()
                 .flatMap(candidate -> find(candidate).stream())
-                .filter(row -> row.kind() != AddressRow.Kind.TAG)
+                
                 .findFirst();
     }
 
-    /** The latest period for which a key went out for this address, or for a tag of it, as someone's tag. */
-    public long lastPeriodAsTag(String address) {
-        return select("WHERE kind = 'TAG'").stream()
-                .filter(row -> Subaddresses.withBases(row.address()).contains(address))
-                .mapToLong(AddressRow::lastPeriod)
-                .max()
-                .orElse(AddressRow.NO_PERIOD);
+    public boolean isClosedToSelfService(String address) {
+        return !select("WHERE address = ? AND self_service = 0", address).isEmpty();
+    }
+
+    public void closeToSelfService(String address) {
+        handle.execute("UPDATE addresses SET self_service = 0 WHERE address = ?", address);
     }
 
     public void put(AddressRow row) {
         handle.execute(
                 """
-                INSERT INTO addresses VALUES (?, ?, ?, ?, ?) ON CONFLICT (address) DO UPDATE
+                INSERT INTO addresses VALUES (?, ?, ?, ?, ?, 1) ON CONFLICT (address) DO UPDATE
                 SET kind = excluded.kind, suspended = excluded.suspended,
                     first_period = excluded.first_period, last_period = excluded.last_period""", row.address(), row.kind().name(), row.suspended() ? 1 : 0, row.firstPeriod(), row.lastPeriod());
     }
 
-    /** {@code address} is that of the row, or a tag of it. */
-    public void noteIssued(AddressRow governing, String address, long period) {
-        if (!address.equals(governing.address())) {
-            handle.execute("INSERT INTO addresses VALUES (?, 'TAG', 0, 0, -1) ON CONFLICT DO NOTHING", address);
-        }
-        handle.execute(
-                "UPDATE addresses SET last_period = ? WHERE address IN (?, ?) AND last_period < ?",
-                period,
-                governing.address(),
-                address,
-                period);
+    /** A tag's key counts as one of the address that it is a tag of. */
+    public void noteIssued(AddressRow governing, long period) {
+        handle.execute("UPDATE addresses SET last_period = ? WHERE address = ? AND last_period < ?", period, governing.address(), period);
     }
 
     /** For a restored database, which does not know what was issued after its backup. */

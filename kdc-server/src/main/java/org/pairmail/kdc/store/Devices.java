@@ -1,5 +1,6 @@
 package org.pairmail.kdc.store;
 
+import java.util.ArrayList;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -53,6 +54,17 @@ public final class Devices {
 
     public List<DeviceRow> activeOf(String address) {
         return of(address).stream().filter(device -> !device.revoked()).toList();
+    }
+
+    /** Those that it let in, and that these let in, even by way of one that is revoked. */
+    public List<DeviceRow> activeOffspringOf(DeviceRow device) {
+        List<DeviceRow> all = of(device.address());
+        List<DeviceRow> line = new ArrayList<>(List.of(device));
+        for (int i = 0; i < line.size(); i++) {
+            String inviter = line.get(i).id();
+            all.stream().filter(other -> other.inviter().equals(inviter)).forEach(line::add);
+        }
+        return line.stream().skip(1).filter(other -> !other.revoked()).toList();
     }
 
     public List<DeviceRow> all() {

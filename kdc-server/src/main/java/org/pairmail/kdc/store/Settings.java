@@ -1,5 +1,8 @@
 package org.pairmail.kdc.store;
 
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.pairmail.core.internal.support.Failure;
@@ -16,10 +19,18 @@ public final class Settings {
         LISTENING_URL,
         /** The sealed mail settings, while self-service is on. */
         SELF_SERVICE,
+        /** The host names that devices may have enrolled with, parted by spaces. */
+        HOSTS,
+        /** Up to this period, keys may be out that a restored database does not know of. */
+        UNKNOWN_UP_TO,
+        /** Those of the last backup, which may be newer than those in the shares. */
+        BACKED_UP_DOMAINS,
         SOURCE_LIMIT,
         STRANGER_LIMIT,
         ADDRESS_LIMIT,
-        CODE_LIMIT
+        CODE_LIMIT,
+        GOOGLE_CLIENT,
+        MICROSOFT_CLIENT
     }
 
     private final Handle handle;
@@ -38,6 +49,29 @@ public final class Settings {
         return get(name)
                 .orElseThrow(() -> new Failure(
                         "damaged", "the key server's database is empty or incomplete; restore it from a backup"));
+    }
+
+    /** By mail provider, the organisation's OAuth2 registration there. */
+    public Map<String, String> oauthClients() {
+        Map<String, String> clients = new TreeMap<>();
+        get(Name.GOOGLE_CLIENT).ifPresent(client -> clients.put("google", client));
+        get(Name.MICROSOFT_CLIENT).ifPresent(client -> clients.put("microsoft", client));
+        clients.values().removeIf(String::isEmpty);
+        return clients;
+    }
+
+    public long unknownUpTo() {
+        return get(Name.UNKNOWN_UP_TO).map(Long::parseLong).orElse(AddressRow.NO_PERIOD);
+    }
+
+    public List<String> hosts() {
+        return get(Name.HOSTS).map(names -> List.of(names.split(" ", -1))).orElse(List.of());
+    }
+
+    public void addHost(String host) {
+        if (!hosts().contains(host)) {
+            set(Name.HOSTS, (String.join(" ", hosts()) + " " + host).strip());
+        }
     }
 
     public void checkNoRealm() throws Failure {

@@ -55,6 +55,7 @@ paths:
                 partner <address>
                 holds <member|partner|alias|shared> <first period> <address>
                 device <id> <enrolled> <last seen> <name>
+                oauth-client <google|microsoft> <client id> [<client secret>]
           content: {text/plain: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/invitations:

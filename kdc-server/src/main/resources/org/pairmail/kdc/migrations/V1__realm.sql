@@ -12,7 +12,8 @@ CREATE TABLE addresses (
     kind         TEXT NOT NULL,
     suspended    BIGINT NOT NULL,
     first_period BIGINT NOT NULL,
-    last_period  BIGINT NOT NULL
+    last_period  BIGINT NOT NULL,
+    self_service BIGINT NOT NULL DEFAULT 1
 );
 CREATE INDEX addresses_by_kind ON addresses (kind);
 

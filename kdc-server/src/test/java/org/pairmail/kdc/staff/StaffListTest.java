@@ -40,7 +40,7 @@ class StaffListTest {
                 "Archer, Ann <ann@a.test>\nBob <bob@a.test>\n# carol@a.test\n#dave@a.test\n",
                 "Name,Email\n\"Archer, Ann\",ann@a.test\n\"Bob \"\"B\"\"\nBaker\",\"bob@a.test\"\n",
                 "sep=;\nE-Mail-Adresse;Name\nann@a.test;Archer, Ann\n;\nbob@a.test;Baker, Bob\n",
-                "Staff 2026,,\nExported by admin@a.test on Monday,,\n,,\n#,Work email,Manager email\n1,ann@a.test,boss@a.test\n2,bob@a.test,\n",
+                "Staff 2026,,\nExported by admin@a.test on Monday,,\n,,\n#,Work email,Manager email\n# 1,ann@a.test,boss@a.test\n2,bob@a.test,\n",
                 "Manager\tMail\tRoom\nboss@a.test\tann@a.test\t1\nboss@a.test\tbob@a.test\n",
                 "Ann|ann@a.test\nBob|bob@a.test\n",
                 "Name,Kontakt\nAnn,ann@a.test\nName,Kontakt\nBob,mailto:bob@a.test\n",
@@ -62,6 +62,10 @@ class StaffListTest {
             Name,Email¶"Ann,ann@a.test¶Bob,bob@a.test            → line 2: a quotation mark
             ann@a.test,boss@a.test¶bob@a.test,boss@a.test        → line 1: it has several addresses
             ann@a.test, bob@a                                    → line 1
+            Email¶ann@a.test, bob@a.test¶cy@a.test               → line 2: it has an address past
+            Name,Manager,Email¶Lee, Ann,boss@a.test,ann@a.test¶B,x@a.test,b@a.test → line 2: it has an address past
+            Name,Work,Email of lead¶Ann,ann@a.test,boss@a.test   → line 2: it has several addresses
+            Email¶'ann@a.test                                    → line 2: the address begins
             Email,E-mail¶ann@a.test,x@a.test                     → name one with --column
             Name,Email¶                                          → holds no address
             """)

@@ -1,15 +1,14 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.SelfEnrolment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.mailclient.service.Keyring;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Profile;
-import org.pairmail.mailclient.service.SelfEnrolment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -59,15 +58,13 @@ final class EnrolCommand extends ProfileCommand {
     }
 
     private void enrol(Invitation invitation) throws IOException {
-        Profile profile = Profile.ofUser(options());
-        try (MailService service =
-                profile.hasVault() ? unlock() : profile.create(passphrase().readNew())) {
-            Realm realm = service.keyring().enrol(invitation, deviceName).realm();
+        try (MailService service = unlockOrCreate()) {
+            Realm realm = service.keyring.enrol(invitation, deviceName).realm();
             out().println("Enrolled " + invitation.address() + ". You can write to everyone at "
                     + String.join(", ", realm.domains()) + ".");
             out().println("Realm fingerprint: " + realm.id());
-            if (service.account().isEmpty()) {
-                out().println("Next: pairmail account --imap HOST --smtp HOST");
+            if (service.accounts.awaited().isPresent()) {
+                out().println("Next: pairmail account --set-up");
             }
             renew(service);
         }

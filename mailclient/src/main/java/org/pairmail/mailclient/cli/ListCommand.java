@@ -1,66 +1,33 @@
 package org.pairmail.mailclient.cli;
 
-import java.io.IOException;
-import java.time.ZoneId;
-import java.util.Locale;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Summary;
 import picocli.CommandLine.Command;
+import java.io.IOException;
+import org.pairmail.mailclient.service.MailService;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+@Command(name = "list", description = "Lists the newest mail of a folder, with the real subjects.")
+final class ListCommand extends MailCommand {
+    @Option(names = "--folder", paramLabel = "NAME", description = "Such as sent, archive or Projects/2026. Default: inbox.")
+    private String name = "inbox";
 
-@Command(name = "list", description = "Lists the newest mail, with the real subjects.")
-final class ListCommand extends ProfileCommand {
-    @Option(names = "--folder", paramLabel = "inbox|sent", description = "Default: inbox.")
-    private Box box = Box.INBOX;
-
-    @Option(
-            names = {"-n", "--limit"},
-            paramLabel = "N",
-            description = "Default: 50.")
-    private int limit = 50;
-
-    @Option(names = "--json", description = "Prints one JSON object a line.")
-    private boolean json;
+    @Mixin
+    private ListPrinter printer;
 
     @Override
-    void run() throws IOException {
-        if (limit < 1) {
-            throw wrongUsage("--limit is at least 1");
-        }
-        try (MailService service = unlock()) {
-            MailService.Page page = service.list(box, limit);
-            for (Summary row : page.rows()) {
-                print(row);
-            }
-            if (page.rows().isEmpty() || page.hasOlder()) {
-                err().println(page.hasOlder() ? "There is older mail; raise --limit." : "There is no mail here.");
+    void run(MailService service, String account) throws IOException {
+        printer.check(this);
+        ifOnline(service, account, sync -> {
+            sync.headers(folder -> folder.path().equalsIgnoreCase(name) || folder.role().name().equalsIgnoreCase(name));
+            sync.retryShutMail();
+            long id = service.browsing.folder(account, name).id();
+            int left = printer.limit;
+            while (left > 0) {
+                int done = sync.bodies(folder -> folder.id() == id, left);
+                left = done == 0 ? 0 : left - done;
             }
             renew(service);
-        }
-    }
-
-    private void print(Summary row) throws IOException {
-        if (json) {
-            MailPrinter.printJson(
-                    out(),
-                    MailPrinter.newObject()
-                            .put("id", row.id().uid())
-                            .put("arrival", row.arrival().toString())
-                            .put("unread", row.unread())
-                            .put("status", Statuses.label(row.level()))
-                            .put("correspondent", row.correspondent())
-                            .put("subject", row.subject()));
-        } else {
-            out().println(String.format(
-                    Locale.ROOT,
-                    "%5d %s %tF %<tR  %-13s  %-30s  %s",
-                    row.id().uid(),
-                    row.unread() ? "*" : " ",
-                    row.arrival().atZone(ZoneId.systemDefault()),
-                    Statuses.label(row.level()),
-                    row.correspondent(),
-                    row.subject()));
-        }
+            service.keyring.keepPairKeys();
+        });
+        printer.print(this, service.browsing.newest(service.browsing.folder(account, name), printer.limit), service.browsing.folders());
     }
 }

@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.mail.SizeLimit;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Receipt;
-import org.pairmail.mailclient.service.Profile;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.internal.mime.Envelopes;
@@ -63,7 +63,7 @@ final class OpenCommand extends Subcommand {
 
     private void openMail(Opener opener, InputStream in) throws IOException {
         OpenedMail mail =
-                MailOpener.using(opener).withSizeLimit(Profile.mailSizeLimit()).openWithUnknownArrival(in);
+                MailOpener.using(opener).withSizeLimit(SizeLimit.ofMail()).openWithUnknownArrival(in);
         Streams.output(output, out -> mail.content().transferTo(out));
         err().println(Statuses.ofMail(mail));
     }

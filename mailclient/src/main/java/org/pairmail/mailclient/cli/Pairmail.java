@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.vault.Profile;
 import java.io.IOException;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -7,7 +8,6 @@ import java.util.concurrent.Callable;
 import org.pairmail.core.Engine;
 import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.CommandProvider;
-import org.pairmail.mailclient.service.Profile;
 import org.pairmail.mailclient.ui.Desktop;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,7 +61,7 @@ public final class Pairmail implements Callable<Integer> {
                 new SendCommand(),
                 new ListCommand(),
                 new ReadCommand(),
-                new KeysCommand(),
+                new SearchCommand(), new SyncCommand(), new OutboxCommand(), new ExportCommand(), new VaultCommand(), new KeysCommand(),
                 new DevicesCommand(),
                 new RealmsCommand(),
                 new SealCommand(),

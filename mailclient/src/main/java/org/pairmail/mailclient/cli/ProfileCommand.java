@@ -1,46 +1,51 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.ui.LibraryLogs;
+import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.service.MailService;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
+import org.pairmail.core.internal.support.PassphraseSource;
 import java.nio.file.Path;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.vault.SystemKeyring;
+import org.pairmail.mailclient.vault.Vault;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.core.internal.support.PassphraseSource;
-import org.pairmail.mailclient.service.Keyring;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Profile;
-import org.pairmail.mailclient.service.SafeText;
-import picocli.CommandLine.Option;
-
 /** A command that works on the user's profile. */
 abstract class ProfileCommand extends Subcommand {
-    @Option(
-            names = "--passphrase-file",
-            paramLabel = "FILE",
-            description = "Holds the vault's passphrase. Default: PAIRMAIL_PASSPHRASE, or a prompt.")
+    @Option(names = "--passphrase-file", paramLabel = "FILE", description = "Holds the vault's passphrase. Default: PAIRMAIL_PASSPHRASE, the system keyring, or a prompt.")
     private @Nullable Path passphraseFile;
 
     final PassphraseSource passphrase() {
         return new PassphraseSource("vault passphrase", passphraseFile, "--passphrase-file", "PAIRMAIL_PASSPHRASE");
     }
 
-    /** Jakarta Mail would log to standard error what the commands say better. A logger must be held to keep its level. */
-    private static final class MailLog {
-        static final Logger LOGGER = Logger.getLogger("org.eclipse.angus.mail");
-    }
-
     final MailService unlock() throws IOException {
-        MailLog.LOGGER.setLevel(Level.OFF);
+        LibraryLogs.silence();
         Profile profile = Profile.ofUser(options());
         if (!profile.hasVault()) {
             throw Keyring.notEnrolled();
         }
-        return profile.unlock(passphrase().read());
+        Optional<char[]> given = passphrase().given();
+        Optional<Vault> remembered = given.isPresent() ? Optional.empty() : SystemKeyring.unlock(profile);
+        return new MailService(remembered.isPresent() ? remembered.get() : Vault.unlock(profile, given.isPresent() ? given.get() : passphrase().read()));
+    }
+
+    final MailService unlockOrCreate() throws IOException {
+        Profile profile = Profile.ofUser(options());
+        return profile.hasVault() ? unlock() : MailService.create(profile, passphrase().readNew());
     }
 
     final void renew(MailService service) {
-        service.keyring()
-                .renew()
-                .forEach(problem -> err().println("Warning: " + SafeText.line(String.valueOf(problem.getMessage()))));
+        service.keyring.renew().forEach(this::warn);
+    }
+
+    final void warn(Failure problem) {
+        err().println("Warning: " + SafeText.line(String.valueOf(problem.getMessage())));
     }
 }

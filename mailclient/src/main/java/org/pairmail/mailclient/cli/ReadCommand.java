@@ -1,29 +1,21 @@
 package org.pairmail.mailclient.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.core.Outcome;
-import org.pairmail.mailclient.service.Attachment;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.SafeText;
-import org.pairmail.mailclient.service.ShownMail;
+import org.pairmail.mailclient.mail.Attachment;
 import picocli.CommandLine.Command;
+import java.io.IOException;
+import org.pairmail.mailclient.service.MailService;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-
-@Command(name = "read", description = "Shows one mail from the server.")
-final class ReadCommand extends ProfileCommand {
-    private static final long MAX_UID = 0xffff_ffffL;
-
-    @Parameters(paramLabel = "ID", description = "The number that list gives.")
-    private long uid;
-
-    @Option(names = "--folder", paramLabel = "inbox|sent", description = "Default: inbox.")
-    private Box box = Box.INBOX;
+import java.nio.file.Path;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.mail.ShownMail;
+import static java.nio.charset.StandardCharsets.UTF_8;
+@Command(name = "read", description = "Shows one mail, and marks it as read.")
+final class ReadCommand extends MailCommand {
+    @Parameters(paramLabel = "ID", description = "The number that list or search gives.")
+    private long id;
 
     @Option(names = "--save", paramLabel = "DIR", description = "Saves the attachments there, overwriting nothing.")
     private @Nullable Path saveIn;
@@ -38,43 +30,35 @@ final class ReadCommand extends ProfileCommand {
     private boolean outer;
 
     @Override
-    void run() throws IOException {
-        if (uid < 1 || uid > MAX_UID) {
-            throw wrongUsage("ID is one of the numbers that list gives");
-        }
+    void run(MailService service, String account) throws IOException {
         if (raw && (json || saveIn != null)) {
             throw wrongUsage("--raw goes with neither --json nor --save");
         }
-        try (MailService service = unlock()) {
-            ShownMail shown = service.read(service.idOf(box, uid));
-            ShownMail mail = outer && shown.isSealed() ? shown.outer() : shown;
-            if (raw) {
-                printSource(mail);
-            } else if (mail.failure().isPresent()) {
-                throw mail.failure().get();
-            } else if (json) {
-                MailPrinter.printJson(out(), MailPrinter.newObject().put("id", uid), mail);
-            } else {
-                MailPrinter.print(out(), mail, true);
-            }
-            if (saveIn != null) {
-                for (Attachment attachment : mail.attachments()) {
-                    err().println("Saved " + attachment.saveIn(saveIn));
-                }
+        if (raw) {
+            printSource(service.reading.source(id, Progress.none()));
+            return;
+        }
+        ShownMail mail = outer ? ShownMail.unprotected(service.reading.source(id, Progress.none())) : service.reading.read(id, Progress.none());
+        if (mail.failure().isPresent()) {
+            throw mail.failure().get();
+        } else if (json) {
+            MailPrinter.printJson(out(), MailPrinter.newObject().put("id", id), mail);
+        } else {
+            MailPrinter.print(out(), mail, true);
+        }
+        if (saveIn != null) {
+            for (Attachment attachment : mail.attachments()) {
+                err().println("Saved " + attachment.saveIn(saveIn));
             }
         }
+        ifOnline(service, account, sync -> sync.headers(folder -> false));
     }
 
-    private void printSource(ShownMail mail) throws IOException {
-        if (mail.failure()
-                .filter(failure -> failure.code().equals(Outcome.TOO_LARGE.code()))
-                .isPresent()) {
-            throw mail.failure().get();
-        }
-        if (!Terminal.isInteractive()) {
-            Streams.output(null, out -> out.write(mail.source().get()));
+    private void printSource(byte[] source) throws IOException {
+        if (Terminal.isInteractive()) {
+            out().println(SafeText.block(new String(source, UTF_8)));
         } else {
-            out().println(SafeText.block(new String(mail.source().get(), UTF_8)));
+            Streams.output(null, out -> out.write(source));
         }
     }
 }

@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.vault.RealmOffer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.RealmOffer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,9 +52,9 @@ final class RealmImportCommand extends ProfileCommand {
             err().println("No authority vouches for that server, so only the fingerprint shows whose realm this is.");
         }
         try (MailService service = unlock()) {
-            service.keyring().checkPinnable(realm);
+            service.keyring.checkPinnable(realm);
             confirm(offer);
-            service.keyring().pin(realm);
+            service.keyring.pin(realm);
         }
         out().println(
                         "Pinned. Mail to those domains is encrypted; its readers see you as a guest, whom they cannot verify.");
@@ -67,7 +67,7 @@ final class RealmImportCommand extends ProfileCommand {
         }
         if (fingerprint == null
                 && Terminal.ask("Has the organisation confirmed this fingerprint, and are those its domains? [yes/no] ")
-                        .filter(answer -> answer.strip().matches("(?i)y(es)?"))
+                        .filter(Terminal::isYes)
                         .isEmpty()) {
             throw new Failure(
                     "unconfirmed",

@@ -1,12 +1,12 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.vault.RealmOffer;
 import java.io.IOException;
 import java.util.List;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.RealmOffer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -18,7 +18,7 @@ final class RealmsCommand extends ProfileCommand {
     @Override
     void run() throws IOException {
         try (MailService service = unlock()) {
-            List<Realm> realms = service.keyring().otherRealms();
+            List<Realm> realms = service.keyring.otherRealms();
             realms.forEach(realm -> out().println(realm.id() + " " + String.join(", ", realm.domains())));
             if (realms.isEmpty()) {
                 err().println("No other realm is pinned; add one with: pairmail realms import FILE|URL");
@@ -36,13 +36,13 @@ final class RealmsCommand extends ProfileCommand {
             try (MailService service = unlock()) {
                 String domain =
                         name.contains(".") ? Address.parse("x@" + name.strip()).domain() : "";
-                Realm realm = service.keyring().otherRealms().stream()
+                Realm realm = service.keyring.otherRealms().stream()
                         .filter(held ->
                                 held.domains().contains(domain) || new RealmOffer(held, true).hasFingerprint(name))
                         .findFirst()
                         .orElseThrow(() -> new Failure(
                                 "no-realm", "no pinned realm has that domain or fingerprint; see: pairmail realms"));
-                service.keyring().unpin(realm);
+                service.keyring.unpin(realm);
                 out().println("Removed the realm of " + String.join(", ", realm.domains()) + ".");
             }
         }

@@ -1,25 +1,24 @@
 package org.pairmail.mailclient.cli;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.service.Draft;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.SafeText;
-import org.pairmail.mailclient.service.SendReport;
 import picocli.CommandLine.Command;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.store.Dispatch;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Enclosure;
+import org.pairmail.core.internal.support.Failure;
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.mailclient.service.MailService;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import org.pairmail.mailclient.service.Outbox;
 import picocli.CommandLine.Parameters;
-
+import java.nio.file.Path;
+import org.pairmail.mailclient.mail.Progress;
 @Command(name = "send", description = "Sends an encrypted mail, or nothing at all.")
-final class SendCommand extends ProfileCommand {
-    @Option(
-            names = "--from",
-            paramLabel = "ADDRESS",
-            description = "An alias, a shared mailbox or a +tag of yours. Default: the account's address.")
+final class SendCommand extends MailCommand {
+    @Option(names = "--from", paramLabel = "ADDRESS", description = "An alias, a shared mailbox or a +tag of yours. Default: the account's address.")
     private String from = "";
 
     @Option(names = "--to", paramLabel = "ADDRESS", description = "A recipient, or a list. Repeats.")
@@ -31,45 +30,59 @@ final class SendCommand extends ProfileCommand {
     @Option(names = "--bcc", paramLabel = "ADDRESS", description = "The same, for blind copies.")
     private List<String> bcc = new ArrayList<>();
 
-    @Option(
-            names = {"-s", "--subject"},
-            paramLabel = "TEXT",
-            description = "It is encrypted too.")
+    @Option(names = {"-s", "--subject"}, paramLabel = "TEXT", description = "It is encrypted too.")
     private String subject = "";
 
-    @Option(
-            names = {"-a", "--attach"},
-            paramLabel = "FILE",
-            description = "An attachment. Repeats.")
+    @Option(names = {"-a", "--attach"}, paramLabel = "FILE", description = "An attachment. Repeats.")
     private List<Path> attachments = new ArrayList<>();
+
+    @Option(names = "--plaintext", description = "Sends it without any encryption, to all its recipients.")
+    private boolean plain;
+
+    @Option(names = "--queue", description = "If no server answers, leaves it in the outbox, for sync or the app to send.")
+    private boolean queue;
 
     @Parameters(arity = "0..1", paramLabel = "IN", description = "The text. Default: standard input.")
     private @Nullable Path body;
 
     @Override
-    void run() throws IOException {
-        if (to.isEmpty() && cc.isEmpty() && bcc.isEmpty()) {
-            throw wrongUsage("give --to, --cc or --bcc");
+    void run(MailService service, String account) throws IOException {
+        if (offline || (to.isEmpty() && cc.isEmpty() && bcc.isEmpty())) {
+            throw wrongUsage(offline ? "to write while offline, give --queue" : "give --to, --cc or --bcc");
         }
-        try (MailService service = unlock()) {
-            if (Streams.named(body).isEmpty() && Terminal.isInteractive()) {
-                err().println("Type the mail, and end it with Ctrl-D.");
+        if (Streams.named(body).isEmpty() && Terminal.isInteractive()) {
+            err().println("Type the mail, and end it with Ctrl-D.");
+        }
+        Draft draft = Draft.of("", subject, Streams.text(body)).withFrom(from).withRecipients(String.join("\n", to), String.join("\n", cc), String.join("\n", bcc));
+        Composition composition = service.drafts.begin(account, draft);
+        Outbox.Report report;
+        try {
+            List<Enclosure> files = new ArrayList<>();
+            for (Path file : attachments) {
+                files.add(composition.attach(file, Progress.none()));
             }
-            SendReport report = service.send(new Draft(
-                    from,
-                    String.join("\n", to),
-                    String.join("\n", cc),
-                    String.join("\n", bcc),
-                    subject,
-                    Streams.text(body),
-                    attachments,
-                    List.of()));
-            report.sentCopyProblem().ifPresent(problem -> err().println("Warning: " + SafeText.line(problem)));
-            if (!report.missed().isEmpty()) {
-                throw new Failure("partly-sent", report.describeMissed() + "; send it again to those alone");
-            }
-            out().println("Sent, encrypted, to " + String.join(", ", report.reached()) + ".");
-            renew(service);
+            report = composition.send(account, draft.withAttachments(files), plain, queue, Progress.none());
+        } catch (IOException e) {
+            composition.abandonUnlessQueued();
+            throw e;
+        }
+        tell(this, report);
+        renew(service);
+        service.keyring.keepPairKeys();
+    }
+
+    static void tell(ProfileCommand command, Outbox.Report report) throws Failure {
+        Dispatch dispatch = report.dispatch();
+        String reached = String.join(", ", dispatch.with(Dispatch.Fate.SENT));
+        if (dispatch.reachedAll()) {
+            command.out().println((dispatch.plain() ? "Sent, NOT encrypted, to " : "Sent, encrypted, to ") + reached + ".");
+        } else if (report.held() || !dispatch.with(Dispatch.Fate.UNSURE).isEmpty()) {
+            throw new Failure("partly-sent", (reached.isEmpty() ? "" : "the mail went to " + reached + "; ") + dispatch.describeProblems() + "; see: pairmail outbox");
+        } else {
+            command.out().println("Queued in the outbox.");
+        }
+        if (!dispatch.problems().isEmpty()) {
+            command.warn(new Failure("", dispatch.describeProblems()));
         }
     }
 }

@@ -1,5 +1,7 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.mail.SizeLimit;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,8 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.service.Profile;
-import org.pairmail.mailclient.service.ShownMail;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.internal.mime.MailSize;
 import picocli.CommandLine.Command;
@@ -30,7 +30,7 @@ final class ShowCommand extends Subcommand {
     /** One bad file does not stop the rest. */
     @Override
     void run() throws IOException {
-        int limit = Profile.mailSizeLimit();
+        int limit = SizeLimit.ofMail();
         MailOpener opener = MailOpener.using(openerFor(keyFiles)).withSizeLimit(limit);
         List<Failure> failures = new ArrayList<>();
         for (Path file : files) {

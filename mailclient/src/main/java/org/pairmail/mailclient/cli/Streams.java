@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.mail.SizeLimit;
 import java.io.BufferedInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.io.SavedText;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.service.Profile;
 import org.pairmail.plugin.internal.mime.MailSize;
 
 /** IN and OUT: a file, or the standard stream when the name is missing or is a hyphen. */
@@ -53,7 +53,7 @@ final class Streams {
     /** Text as an editor saved it. A letter is never sent with characters lost. */
     static String text(@Nullable Path name) throws IOException {
         try (InputStream in = input(name)) {
-            byte[] bytes = MailSize.readWithin(in, Profile.mailSizeLimit());
+            byte[] bytes = MailSize.readWithin(in, SizeLimit.ofMail());
             SavedText.charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes));
             return SavedText.decode(bytes);
         } catch (CharacterCodingException e) {

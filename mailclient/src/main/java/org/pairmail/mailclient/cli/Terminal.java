@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.cli;
 
+import org.pairmail.mailclient.mail.SafeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Console;
@@ -9,7 +10,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Optional;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.service.SafeText;
 import picocli.CommandLine;
 
 /** Runs a command, and keeps the promises about exit status and the last line of a failure. */
@@ -61,6 +61,10 @@ final class Terminal {
     static Optional<String> ask(String question) {
         Console console = System.console();
         return console == null ? Optional.empty() : Optional.ofNullable(console.readLine("%s", question));
+    }
+
+    static boolean isYes(String answer) {
+        return answer.strip().matches("(?i)y(es)?");
     }
 
     static int report(PrintWriter err, Failure failure) {

@@ -1,120 +1,64 @@
 package org.pairmail.mailclient.service;
 
-import jakarta.mail.MessagingException;
-import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.core.Address;
-import org.pairmail.core.PairmailException;
-import org.pairmail.core.Realm;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.plugin.SealedMail;
-import org.pairmail.plugin.internal.mime.Mailbox;
-
-/** An unlocked profile. It is safe to share between threads. */
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.Vault;
+/** An unlocked profile. It and its parts are safe to share between threads. */
 public final class MailService implements AutoCloseable {
-    private final Profile profile;
-    private final Vault vault;
-    private final Keyring keyring;
-    private @Nullable Online online;
+    public final Vault vault;
+    public final Keyring keyring;
+    public final Accounts accounts;
+    public final Browsing browsing;
+    public final Reading reading;
+    public final Filing filing;
+    public final Drafts drafts;
+    public final Outbox outbox;
+    public final Export export;
 
-    /** The newest mail of a folder. */
-    public record Page(List<Summary> rows, boolean hasOlder) {}
+    private final Workspace workspace;
 
-    private record Online(ImapStore imap, Reading reading, Sending sending, Account account) {}
-
-    MailService(Profile profile, Vault vault) {
-        this.profile = profile;
+    public MailService(Vault vault) {
         this.vault = vault;
-        keyring = new Keyring(profile, vault);
+        workspace = new Workspace(vault);
+        keyring = workspace.keyring;
+        accounts = new Accounts(workspace);
+        browsing = new Browsing(workspace);
+        reading = new Reading(workspace);
+        filing = new Filing(workspace);
+        outbox = new Outbox(workspace);
+        drafts = new Drafts(workspace, reading, outbox);
+        export = new Export(workspace, reading);
     }
 
-    public Keyring keyring() {
-        return keyring;
+    public static MailService create(Profile profile, char[] passphrase) throws IOException {
+        return new MailService(Vault.create(profile, passphrase));
     }
 
-    /** Empty before enrolment. */
-    public Optional<Address> address() {
-        return keyring.memberships().stream()
-                .findFirst()
-                .flatMap(first -> new Mailbox("", first.address()).canonical());
+    public static MailService unlock(Profile profile, char[] passphrase) throws IOException {
+        return new MailService(Vault.unlock(profile, passphrase));
     }
 
-    /** Empty before enrolment. */
-    public Optional<Realm> realm() {
-        try {
-            return keyring.allRealms().stream().findFirst();
-        } catch (PairmailException e) {
-            throw new UncheckedIOException(e);
+    /** A connection to one account's server, which the caller closes. */
+    public Sync connect(String account, Sync.Listener listener) throws IOException {
+        return new Sync(workspace, reading, workspace.connector(account), listener);
+    }
+
+    /** Brings one account wholly up to date, in this thread. */
+    public void sync(String account) throws IOException {
+        try (Sync sync = connect(account, Sync.Listener.none())) {
+            sync.everything();
         }
     }
 
-    public Optional<Account> account() {
-        return vault.contents().accounts().stream().findFirst();
+    /** Keeps one account up to date in the background, until it is closed. */
+    public Watcher watch(String account, Watcher.Listener listener) {
+        return new Watcher(this, workspace, account, listener);
     }
 
-    /** Saves the account once both of its servers have accepted the login. */
-    public void setAccount(Account account) throws IOException {
-        Connector connector = new Connector(account);
-        Connector.hangUp(connector.imap());
-        Connector.hangUp(connector.smtp(false));
-        vault.update(contents -> contents.withAccount(account));
-        close();
-    }
-
-    public Page list(Box box, int limit) throws IOException {
-        return online().reading.list(box, limit);
-    }
-
-    /** Opens a mail, and marks it as read. */
-    public ShownMail read(MailId id) throws IOException {
-        return online().reading.read(id);
-    }
-
-    /** The mail that has this number in the folder as it is now. */
-    public MailId idOf(Box box, long uid) throws IOException {
-        return online().imap.idOf(box, uid);
-    }
-
-    /** Sends encrypted or not at all. */
-    public SendReport send(Draft draft) throws IOException {
-        Online connection = online();
-        SealedMail sealed;
-        try {
-            MimeMessage message =
-                    DraftMessage.of(draft, connection.account, profile.clock().instant());
-            sealed = keyring.seal(draft.author(connection.account), message);
-        } catch (MessagingException e) {
-            throw Failure.of(e);
-        }
-        return connection.sending.send(sealed);
-    }
-
-    private synchronized Online online() throws IOException {
-        if (online == null) {
-            if (address().isEmpty()) {
-                throw Keyring.notEnrolled();
-            }
-            Account account = account()
-                    .orElseThrow(() -> new Failure(
-                            "no-account",
-                            "there is no mail account yet; add it with: pairmail account --imap HOST --smtp HOST"));
-            Connector connector = new Connector(account);
-            ImapStore imap = new ImapStore(connector);
-            online = new Online(imap, new Reading(imap, keyring), new Sending(connector, imap), account);
-        }
-        return online;
-    }
-
-    /** Ends the connections. A later call makes new ones. */
+    /** Whatever still runs fails from now on. */
     @Override
-    public synchronized void close() {
-        if (online != null) {
-            online.imap.close();
-            online = null;
-        }
+    public void close() {
+        workspace.close();
     }
 }

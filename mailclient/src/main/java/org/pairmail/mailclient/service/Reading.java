@@ -1,68 +1,100 @@
 package org.pairmail.mailclient.service;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.pairmail.core.PairmailException;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.store.Head;
+import java.io.IOException;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.store.Kinship;
+import java.util.List;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailRow;
+import org.pairmail.plugin.internal.mime.MailSize;
+import java.util.Optional;
+import org.pairmail.core.PairmailException;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.net.SelectedFolder;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.mail.SizeLimit;
+/** Opens mail, and fetches it first if this device does not have it. What it decrypts stays in memory. */
+public final class Reading {
+    /** While one is being opened it is in memory twice, so larger ones take turns. */
+    private static final int LARGE_BYTES = 4 << 20;
 
-/** Lists and opens the mail on the server. What it has decrypted stays in memory. */
-final class Reading {
-    /** Larger mail is fetched whole for the list only if its subject says that it is sealed. */
-    private static final int FETCH_WHOLE_BELOW = 256 << 10;
+    private final Workspace workspace;
+    private final Object largeMail = new Object();
 
-    private final ImapStore imap;
-    private final Keyring keyring;
-    private final Map<MailId, Summary> summaries = new ConcurrentHashMap<>();
-
-    Reading(ImapStore imap, Keyring keyring) {
-        this.imap = imap;
-        this.keyring = keyring;
+    Reading(Workspace workspace) {
+        this.workspace = workspace;
     }
 
-    MailService.Page list(Box box, int limit) throws IOException {
-        ImapStore.Listing listing = imap.list(box, limit);
-        List<Summary> rows = new ArrayList<>();
-        for (ImapStore.Entry entry : listing.entries()) {
-            Summary known = summaries.get(entry.id());
-            if (known == null) {
-                known = Summary.of(entry, preview(entry));
-                summaries.put(entry.id(), known);
+    /** Marks it as read if it opens. Each call is a new try for one that would not open before. */
+    public ShownMail read(long id, Progress progress) throws IOException {
+        LocalStore store = workspace.store();
+        ShownMail mail = open(id, progress);
+        MailRow row = store.mail.get(id);
+        try {
+            if (mail.failure().isEmpty() && !Flag.SEEN.isIn(row.flags())) {
+                store.mail.setFlag(List.of(id), Flag.SEEN, true);
             }
-            rows.add(known.withUnread(entry.unread()));
-        }
-        return new MailService.Page(rows, listing.total() > limit);
-    }
-
-    /** Also a new try for a mail that would not open before. */
-    ShownMail read(MailId id) throws IOException {
-        ImapStore.Entry entry = imap.find(id);
-        ShownMail mail = whole(entry);
-        summaries.put(entry.id(), Summary.of(entry, mail));
-        if (entry.unread() && mail.failure().isEmpty()) {
-            imap.markRead(entry.id());
+            if (row.stage() != MailRow.Stage.INDEXED && mail.failure().isEmpty()) {
+                describe(row, mail, MailRow.Stage.NEW);
+            }
+        } catch (Failure failure) {
+            if (!failure.code().equals(LocalStore.DISK_FULL)) {
+                throw failure;
+            }
         }
         return mail;
     }
 
-    private ShownMail preview(ImapStore.Entry entry) throws IOException {
-        if (entry.size() >= FETCH_WHOLE_BELOW) {
-            byte[] headers = imap.downloadHeaders(entry.id());
-            ShownMail outside = ShownMail.of(headers, mail -> keyring.open(mail, entry.arrival()));
-            if (!outside.subject().contains("[...]")) {
-                return outside;
-            }
+    /** Changes nothing. */
+    ShownMail open(long id, Progress progress) throws IOException {
+        MailRow row = workspace.store().mail.get(id);
+        try {
+            fetchIfMissing(row, progress);
+        } catch (PairmailException tooLarge) {
+            return ShownMail.unreadable(workspace.store().mail.headersOf(row), Failure.of(tooLarge));
         }
-        return whole(entry);
+        synchronized (row.size() > LARGE_BYTES ? largeMail : row) {
+            return ShownMail.of(source(id, progress), mail -> workspace.keyring.open(mail, row.arrival()));
+        }
     }
 
-    private ShownMail whole(ImapStore.Entry entry) throws IOException {
-        try {
-            return ShownMail.of(imap.download(entry), mail -> keyring.open(mail, entry.arrival()));
-        } catch (PairmailException tooLarge) {
-            return ShownMail.unreadable(imap.downloadHeaders(entry.id()), Failure.of(tooLarge));
+    /** As the server holds it. */
+    public byte[] source(long id, Progress progress) throws IOException {
+        LocalStore store = workspace.store();
+        Optional<byte[]> kept = store.blobs.readMail(id);
+        if (kept.isPresent()) {
+            return kept.get();
         }
+        fetchIfMissing(store.mail.get(id), progress);
+        return store.blobs.readMail(id).orElseThrow(() -> new Failure("no-such-mail", "that mail is gone"));
+    }
+
+    private void fetchIfMissing(MailRow row, Progress progress) throws IOException {
+        LocalStore store = workspace.store();
+        if (store.blobs.hasMail(row.id())) {
+            return;
+        }
+        MailSize.check(row.size(), SizeLimit.ofMail());
+        MailFolder home = store.folders.get(row.home());
+        try (ImapSession imap = workspace.connector(home.account()).imap()) {
+            SelectedFolder selected = imap.select(home.name());
+            if (selected.validity != home.validity() || row.uid() == 0) {
+                throw new Failure("no-such-mail", "the server has numbered its mail anew; check for mail, and try again");
+            }
+            fetch(selected, row, progress);
+        }
+    }
+
+    void fetch(SelectedFolder selected, MailRow row, Progress progress) throws IOException {
+        MailSize.check(row.size(), SizeLimit.ofMail());
+        workspace.store().blobs.keepMail(row.id(), out -> selected.download(row.uid(), SizeLimit.ofMail(), progress.watching(out, row.size())));
+    }
+
+    private void describe(MailRow row, ShownMail mail, MailRow.Stage stage) throws IOException {
+        workspace.store().mail.describe(row, Head.of(mail), Kinship.of(mail), stage);
     }
 }

@@ -1,4 +1,4 @@
-/** What the desktop app and the command line both do. It knows neither, and every call here may block. */
+/** What the app and the commands do with a profile. It knows neither of them. */
 @NullMarked
 package org.pairmail.mailclient.service;
 

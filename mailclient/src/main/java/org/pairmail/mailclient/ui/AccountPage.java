@@ -1,146 +1,197 @@
 package org.pairmail.mailclient.ui;
 
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
-
-import atlantafx.base.theme.Styles;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-import javafx.scene.Parent;
-import javafx.scene.control.ComboBox;
-import javafx.scene.control.Hyperlink;
-import javafx.scene.control.PasswordField;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.VBox;
+import org.pairmail.mailclient.vault.Account;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Authorities;
-import org.pairmail.core.internal.support.Server;
-import org.pairmail.mailclient.service.Account;
+import org.pairmail.core.internal.support.Failure;
+import javafx.scene.layout.HBox;
+import javafx.scene.control.Hyperlink;
+import java.io.IOException;
+import javafx.scene.control.Label;
 import org.pairmail.mailclient.service.MailService;
-
-/** The mail account's settings, at first run and later. */
+import org.pairmail.plugin.internal.mime.Mailbox;
+import javafx.scene.Node;
+import java.util.Optional;
+import javafx.scene.Parent;
+import javafx.scene.control.PasswordField;
+import javafx.application.Platform;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.net.Provider;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.net.SignIn;
+import javafx.beans.property.SimpleStringProperty;
+import java.util.stream.Stream;
+import javafx.beans.property.StringProperty;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+import javafx.scene.control.CheckBox;
+/** A mail account's settings, at first run and later. The servers are looked for, and shown before any login goes to them. */
 final class AccountPage {
+    private final MailService service;
+    private final Surroundings surroundings;
+    private final Optional<Account> existing;
     private final FormPage page;
+    private final TextField address = named("address", new TextField());
     private final TextField name = named("name", new TextField());
     private final TextField user = named("user", new TextField());
     private final PasswordField password = named("password", new PasswordField());
-    private final ServerRow imap;
-    private final ServerRow smtp;
+    private final TextField client = named("client", new TextField());
+    private final CheckBox byBrowser = named("by-browser", new CheckBox(Words.of("account.byBrowser")));
+    private final TextArea signature = named("signature", new TextArea());
+    private final ServerRow imap = new ServerRow("imap");
+    private final ServerRow smtp = new ServerRow("smtp");
+    private final StringProperty found = new SimpleStringProperty("");
     private final StringProperty authorities = new SimpleStringProperty("");
+    private final StringProperty signInPage = new SimpleStringProperty("");
 
-    private static final class ServerRow {
-        final TextField server = new TextField();
-        final ComboBox<String> security = new ComboBox<>();
-        final HBox row;
-
-        ServerRow(String protocol, Address address) {
-            named(protocol, server).setPromptText(Words.of("account." + protocol + "Prompt", address.domain()));
-            named(protocol + "-security", security).getItems().add(Words.of("account.automatic"));
-            Stream.of(Server.Security.values())
-                    .forEach(kind -> security.getItems().add(kind.name()));
-            security.getSelectionModel().selectFirst();
-            VBox wide = FormPage.labelled(Words.of("account." + protocol), server);
-            HBox.setHgrow(wide, Priority.ALWAYS);
-            row = new HBox(12, wide, FormPage.labelled(Words.of("account.security"), security));
-        }
-
-        void fill(Server known) {
-            server.setText(known.toString());
-            security.setValue(known.security().name());
-        }
-
-        Optional<Server.Security> chosenSecurity() {
-            return Stream.of(Server.Security.values())
-                    .filter(kind -> kind.name().equals(security.getValue()))
-                    .findFirst();
-        }
-    }
-
-    AccountPage(MailService service, FileDialogs dialogs, Consumer<MailService> done) {
-        Address address = service.address().orElseThrow();
-        Optional<Account> existing = service.account();
-        page = new FormPage(
-                Words.of("account.title"),
-                Words.of(existing.isPresent() ? "account.introAgain" : "account.intro", address));
-        imap = new ServerRow("imap", address);
-        smtp = new ServerRow("smtp", address);
-        user.setText(address.toString());
-        HBox login = new HBox(
-                12,
-                FormPage.labelled(Words.of("account.user"), user),
-                FormPage.labelled(Words.of("account.password"), password));
-        login.getChildren().forEach(half -> HBox.setHgrow(half, Priority.ALWAYS));
-        String fingerprint =
-                service.realm().orElseThrow().id().replaceAll("(.{8})", "$1 ").strip();
-        page.add(
-                FormPage.labelled(Words.of("account.name"), name),
-                imap.row,
-                smtp.row,
-                login,
-                authorityLink(dialogs),
-                styled(
-                        Controls.paragraph(Words.of("account.fingerprint", fingerprint)),
-                        Styles.TEXT_MUTED,
-                        Styles.TEXT_SMALL));
-        existing.ifPresent(account -> {
-            fill(account);
-            page.addCancel(() -> done.accept(service));
-        });
-        page.addSubmit(Words.of("account.submit"), () -> saving(service, address), done);
-    }
-
-    private Hyperlink authorityLink(FileDialogs dialogs) {
-        Hyperlink link = named("authority", new Hyperlink());
-        link.textProperty()
-                .bind(authorities.map(
-                        pem -> Words.of(pem.isEmpty() ? "account.authority" : "account.authorityChosen")));
-        link.setOnAction(event -> {
-            link.setVisited(false);
-            List<Path> files = dialogs.open(link.getScene().getWindow());
-            if (!files.isEmpty()) {
-                page.run(() -> Authorities.read(files.get(0)), authorities::set);
+    /** {@code known} is the address, or empty if the user is to type it. */
+    AccountPage(MailService service, Surroundings surroundings, String known, Optional<Runnable> back, Runnable done) {
+        this.service = service;
+        this.surroundings = surroundings;
+        existing = service.accounts.all().stream().filter(account -> account.address().equals(known)).findFirst();
+        page = new FormPage(Words.of("account.title"), Words.of(known.isEmpty() || existing.isPresent() ? "account.introAgain" : "account.intro", known));
+        address.setText(known);
+        address.setDisable(!known.isEmpty());
+        address.focusedProperty().addListener((property, before, focused) -> {
+            if (!focused && imap.server.getText().isBlank()) {
+                discover();
             }
         });
+        Stream.of(imap, smtp).forEach(row -> row.server.textProperty().addListener((property, before, now) -> offerBrowser()));
+        signature.setPrefRowCount(2);
+        Controls.letTabLeave(signature);
+        Label foundLabel = named("found", styled(Controls.paragraph(""), Styles.TEXT_MUTED, Styles.TEXT_SMALL));
+        foundLabel.textProperty().bind(found);
+        Controls.showWhen(foundLabel, found.isNotEmpty());
+        page.add(FormPage.halves(FormPage.labelled(Words.of("account.name"), name), FormPage.labelled(Words.of("account.address"), address)),
+                imap.row, smtp.row, foundLabel, login(), byBrowser);
+        if (existing.isPresent()) {
+            page.add(FormPage.labelled(Words.of("account.signature"), signature));
+        }
+        page.add(authorityLink());
+        page.addNote(signInNote());
+        existing.ifPresentOrElse(this::fill, this::discover);
+        offerBrowser();
+        Platform.runLater(name::requestFocus);
+        back.ifPresent(page::addCancel);
+        page.addSubmit(Words.of(existing.isPresent() ? "account.save" : "account.submit"), this::saving, saved -> done.run());
+    }
+
+    private HBox login() {
+        VBox byPassword = FormPage.labelled(Words.of("account.password"), password);
+        VBox byClient = FormPage.labelled(Words.of("account.client"), client);
+        client.setPromptText(Words.of("account.clientPrompt"));
+        Controls.showWhen(byPassword, byBrowser.selectedProperty().not());
+        Controls.showWhen(byClient, byBrowser.selectedProperty());
+        return FormPage.halves(FormPage.labelled(Words.of("account.user"), user), new VBox(byPassword, byClient));
+    }
+
+    private Node signInNote() {
+        TextField link = named("sign-in-page", new TextField());
+        link.setEditable(false);
+        link.textProperty().bind(signInPage);
+        VBox note = FormPage.labelled(Words.of("account.signInPage"), link);
+        Controls.showWhen(note, signInPage.isNotEmpty());
+        return note;
+    }
+
+    private Optional<Provider> suite() {
+        try {
+            return Provider.ofServers(imap.read(), smtp.read()).filter(Provider::isSuite);
+        } catch (Failure halfTyped) {
+            return Optional.empty();
+        }
+    }
+
+    private void offerBrowser() {
+        Optional<Account.OAuthClient> used = existing.map(account -> account.login().oauth());
+        boolean possible = suite().isPresent() || used.isPresent();
+        byBrowser.setVisible(possible);
+        byBrowser.setManaged(possible);
+        byBrowser.setSelected(possible && (existing.isEmpty() || used.isPresent()));
+        client.setText(used.map(old -> (old.id() + " " + old.secret()).strip()).or(() -> suite().flatMap(service.accounts::registrationAt)).orElse(""));
+    }
+
+    private void discover() {
+        Optional<Address> typed = new Mailbox("", address.getText()).canonical();
+        if (typed.isEmpty()) {
+            return;
+        }
+        user.setText(typed.get().toString());
+        found.set(Words.of("account.looking"));
+        Background.ANY_ORDER.run(() -> surroundings.discovery().find(typed.get()), result -> {
+            boolean untouched = imap.server.getText().isBlank() && smtp.server.getText().isBlank();
+            found.set(untouched ? Words.of(result.map(servers -> "account.found." + servers.source()).orElse("account.notFound"), typed.get().domain()) : "");
+            result.filter(unused -> untouched).ifPresent(servers -> {
+                imap.fill(servers.imap());
+                smtp.fill(servers.smtp());
+                user.setText(servers.user());
+            });
+        }, found::set);
+    }
+
+    private Hyperlink authorityLink() {
+        Hyperlink link = named("authority", Controls.link("", () -> surroundings.dialogs().open(page.window()).stream().findFirst()
+                .ifPresent(file -> page.run(progress -> Authorities.read(file), authorities::set))));
+        link.textProperty().bind(authorities.map(pem -> Words.of(pem.isEmpty() ? "account.authority" : "account.authorityChosen")));
         return link;
     }
 
     private void fill(Account account) {
         name.setText(account.name());
-        user.setText(account.user());
-        password.setText(account.password());
+        signature.setText(account.signature());
+        user.setText(account.login().user());
+        password.setText(account.login().oauth() == null ? account.login().secret() : "");
         imap.fill(account.imap());
         smtp.fill(account.smtp());
         authorities.set(account.authorities());
     }
 
-    private Callable<MailService> saving(MailService service, Address address) {
-        String typedName = name.getText().strip();
-        String typedUser = user.getText().strip();
-        String typedPassword = password.getText();
-        String incoming = imap.server.getText();
-        String outgoing = smtp.server.getText();
-        Optional<Server.Security> incomingSecurity = imap.chosenSecurity();
-        Optional<Server.Security> outgoingSecurity = smtp.chosenSecurity();
-        String trusted = authorities.get();
-        return () -> {
-            service.setAccount(new Account(
-                    address.toString(),
-                    typedName,
-                    typedUser,
-                    typedPassword,
-                    Server.imap(incoming, incomingSecurity),
-                    Server.smtp(outgoing, outgoingSecurity),
-                    trusted));
-            return service;
-        };
+    private Job.Work<Account> saving() {
+        try {
+            Account typed = new Account(Address.parse(address.getText()).toString(), SafeText.line(name.getText()), SafeText.block(signature.getText()),
+                    Account.Login.byPassword(user.getText().strip(), password.getText()), imap.read(), smtp.read(), authorities.get());
+            Optional<Account.OAuthClient> oauth = byBrowser.isSelected() ? Optional.of(oauthClient(typed)) : Optional.empty();
+            return progress -> save(typed, oauth, progress);
+        } catch (IOException mistyped) {
+            return progress -> {
+                throw mistyped;
+            };
+        }
+    }
+
+    /** A token goes only to the servers that it was got for. */
+    private Account.OAuthClient oauthClient(Account typed) throws Failure {
+        String registration = client.getText().replace(',', ' ');
+        return suite().filter(unused -> !registration.isBlank()).map(provider -> provider.client(registration))
+                .or(() -> existing.filter(old -> old.withServers(typed.imap(), typed.smtp()).equals(old)).map(old -> old.login().oauth()))
+                .orElseThrow(() -> new Failure("bad-setting", Words.of("account.noClient")));
+    }
+
+    private Account save(Account typed, Optional<Account.OAuthClient> oauth, Progress progress) throws IOException {
+        Account account = typed;
+        if (oauth.isPresent()) {
+            Optional<Account> renamed = existing.map(old -> old.withIdentity(typed.name(), typed.signature()))
+                    .filter(changed -> !existing.equals(Optional.of(changed)) && changed.equals(typed.withLogin(changed.login())) && oauth.get().equals(changed.login().oauth()));
+            account = typed.withLogin(renamed.isPresent() ? service.accounts.get(typed.address()).login() : signIn(typed, oauth.get(), progress));
+        }
+        service.accounts.save(account);
+        return account;
+    }
+
+    private Account.Login signIn(Account typed, Account.OAuthClient oauth, Progress progress) throws IOException {
+        try {
+            return SignIn.run(oauth, typed.login().user(), typed.authorities(), url -> {
+                Platform.runLater(() -> signInPage.set(url.toString()));
+                surroundings.browser().accept(url);
+            }, progress);
+        } finally {
+            Platform.runLater(() -> signInPage.set(""));
+        }
     }
 
     Parent root() {

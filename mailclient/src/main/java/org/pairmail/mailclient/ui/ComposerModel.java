@@ -1,94 +1,164 @@
 package org.pairmail.mailclient.ui;
 
-import java.nio.file.Path;
-import java.util.List;
-import java.util.function.Consumer;
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
+import org.pairmail.mailclient.service.Accounts;
+import javafx.animation.Animation;
+import java.util.ArrayList;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Enclosure;
 import javafx.collections.FXCollections;
+import javafx.beans.InvalidationListener;
+import java.util.List;
+import org.pairmail.plugin.internal.mime.Mailbox;
+import javafx.beans.property.ObjectProperty;
 import javafx.collections.ObservableList;
-import org.pairmail.mailclient.service.Draft;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.SendReport;
-
+import java.nio.file.Path;
+import javafx.animation.PauseTransition;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import java.util.stream.Stream;
+import javafx.beans.property.StringProperty;
 /** A mail that is being written. It is used on the UI thread alone. */
 final class ComposerModel {
+    private static final javafx.util.Duration SAVE_WITHIN = javafx.util.Duration.seconds(1);
+
+    final List<Accounts.Identity> identities;
+    final ObjectProperty<Accounts.Identity> from = new SimpleObjectProperty<>();
     final StringProperty to = new SimpleStringProperty();
     final StringProperty cc = new SimpleStringProperty();
     final StringProperty bcc = new SimpleStringProperty();
     final StringProperty subject = new SimpleStringProperty();
     final StringProperty text = new SimpleStringProperty();
-    final ObservableList<Path> attachments = FXCollections.observableArrayList();
-    final BooleanProperty sending = new SimpleBooleanProperty();
+    final ObservableList<Enclosure> attachments = FXCollections.observableArrayList();
+    final ObservableList<Attachment> offered = FXCollections.observableArrayList();
+    final ObservableList<Mailbox> contacts = FXCollections.observableArrayList();
     final StringProperty problem = new SimpleStringProperty("");
+    final StringProperty saved = new SimpleStringProperty("");
+    final RecipientCheck recipients;
 
-    private final MailService service;
+    private final Background inOrder = Background.inOrder();
+    final Job job = new Job(inOrder);
+
+    private final MailModel mail;
+    private final Composition composition;
     private final Draft start;
-    private final Consumer<SendReport> onSent;
+    private final Accounts.Identity firstFrom;
+    private final PauseTransition saving = new PauseTransition(SAVE_WITHIN);
+    private boolean finished;
 
-    ComposerModel(MailService service, Draft start, Consumer<SendReport> onSent) {
-        this.service = service;
-        this.start = start;
-        this.onSent = onSent;
+    ComposerModel(MailModel mail, Composition composition) {
+        this.mail = mail;
+        this.composition = composition;
+        start = composition.start();
+        List<Accounts.Identity> all = new ArrayList<>(mail.service.accounts.identities());
+        String author = start.from().isBlank() ? composition.account() : start.from();
+        firstFrom = all.stream().filter(identity -> identity.author().address().equals(author)).findFirst()
+                .orElse(new Accounts.Identity(composition.account(), new Mailbox("", author)));
+        if (!all.contains(firstFrom)) {
+            all.add(firstFrom);
+        }
+        identities = all;
+        from.set(firstFrom);
         to.set(start.to());
         cc.set(start.cc());
         bcc.set(start.bcc());
         subject.set(start.subject());
         text.set(start.text());
+        attachments.setAll(start.attachments());
+        offered.setAll(composition.offered());
+        recipients = new RecipientCheck(mail.service.keyring, from, List.of(to, cc, bcc));
+        saving.setOnFinished(event -> save());
+        Stream.of(from, to, cc, bcc, subject, text, attachments).forEach(value -> value.addListener((InvalidationListener) change -> saveSoon()));
+        Background.ANY_ORDER.run(mail.service.browsing::contacts, contacts::setAll, problem::set);
     }
 
-    String domains() {
-        return String.join(", ", service.realm().orElseThrow().domains());
+    boolean quotesSealed() {
+        return start.quotesSealed();
     }
 
-    boolean hasUnsentWork() {
-        return !draft().equals(start);
+    /** Reading the values also keeps their listeners awake. */
+    private void saveSoon() {
+        saved.set(draft().equals(start) ? saved.get() : "");
+        if (saving.getStatus() != Animation.Status.RUNNING) {
+            saving.playFromStart();
+        }
+    }
+
+    private void save() {
+        if (job.running.get()) {
+            saving.playFromStart();
+        } else if (!finished) {
+            Draft draft = draft();
+            String account = from.get().account();
+            inOrder.run(() -> composition.save(account, draft), letter -> saved.set(Words.of("composer.saved")), failure -> problem.set(Words.of("composer.notSaved", failure)));
+        }
     }
 
     void attach(List<Path> files) {
-        files.stream().filter(file -> !attachments.contains(file)).forEach(attachments::add);
+        add(progress -> {
+            List<Enclosure> added = new ArrayList<>();
+            for (Path file : files) {
+                added.add(composition.attach(file, progress));
+            }
+            return added;
+        });
     }
 
-    /** {@code finished} runs once everyone has the mail. Until then all that was written stays. */
-    void send(Runnable finished) {
-        Draft draft = draft();
+    void attachOffered() {
+        List<Attachment> parts = List.copyOf(offered);
+        offered.clear();
+        add(progress -> composition.attach(parts));
+    }
+
+    private void add(Job.Work<List<Enclosure>> files) {
         problem.set("");
-        sending.set(true);
-        Background.run(
-                () -> service.send(draft),
-                report -> {
-                    sending.set(false);
-                    if (report.missed().isEmpty()) {
-                        onSent.accept(report);
-                        finished.run();
-                    } else {
-                        keepOnlyMissed(report);
-                    }
-                },
-                failure -> {
-                    sending.set(false);
-                    problem.set(Words.of("composer.notSent", failure));
-                });
+        job.run(Words.of("job.attaching"), files, attachments::addAll, problem::set);
     }
 
-    private void keepOnlyMissed(SendReport report) {
-        to.set("");
-        cc.set("");
-        bcc.set(String.join(", ", report.missed().keySet()));
-        problem.set(Words.of("composer.partlySent", Words.sentence(report.describeMissed())));
+    /** {@code done} runs once the mail is sent or in the outbox. Until then all that was written stays. */
+    void send(boolean plain, Runnable done) {
+        Draft draft = draft();
+        String account = from.get().account();
+        problem.set("");
+        job.run(Words.of("job.sending"), progress -> composition.send(account, draft, plain, true, progress), report -> {
+            finish(done);
+            mail.notices.tell(report);
+        }, failure -> problem.set(Words.of("composer.notSent", failure)));
+    }
+
+    void close(Runnable done, Runnable cannotBeSaved) {
+        Draft draft = draft();
+        String account = from.get().account();
+        job.run("", progress -> composition.close(account, draft), kept -> {
+            if (kept) {
+                mail.notices.tell(Words.of("main.draftKept"));
+            }
+            finish(done);
+        }, failure -> {
+            problem.set(Words.of("composer.notSaved", failure));
+            cannotBeSaved.run();
+        });
+    }
+
+    boolean isUntouchedAndEmpty() {
+        return draft().equals(start) && start.subject().isEmpty();
+    }
+
+    /** The window closes even if the store cannot be written, since the user wants nothing kept. */
+    void discard(Runnable done) {
+        finished = true;
+        inOrder.act(composition::discard, () -> finish(done), failure -> finish(done));
+    }
+
+    void finish(Runnable done) {
+        finished = true;
+        saving.stop();
+        done.run();
     }
 
     private Draft draft() {
-        return new Draft(
-                start.from(),
-                to.get(),
-                cc.get(),
-                bcc.get(),
-                subject.get(),
-                text.get(),
-                List.copyOf(attachments),
-                start.references());
+        return start.withFrom(from.get().equals(firstFrom) ? start.from() : from.get().author().address())
+                .withRecipients(to.get(), cc.get(), bcc.get()).withWords(subject.get(), text.get()).withAttachments(attachments);
     }
 }

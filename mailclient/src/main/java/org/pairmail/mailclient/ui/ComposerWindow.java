@@ -1,91 +1,137 @@
 package org.pairmail.mailclient.ui;
 
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
-
-import atlantafx.base.theme.Styles;
-import java.nio.file.Path;
-import java.util.Optional;
+import org.pairmail.mailclient.service.Accounts;
 import javafx.beans.binding.Bindings;
-import javafx.beans.property.StringProperty;
-import javafx.collections.ListChangeListener;
-import javafx.scene.control.Alert;
-import javafx.scene.control.Button;
-import javafx.scene.control.ButtonBar;
-import javafx.scene.control.ButtonType;
-import javafx.scene.control.Label;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.TextField;
-import javafx.scene.input.Clipboard;
-import javafx.scene.input.KeyCombination;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.control.ComboBox;
+import org.pairmail.mailclient.mail.Enclosure;
+import javafx.collections.FXCollections;
+import org.kordamp.ikonli.feather.Feather;
+import java.io.File;
 import javafx.scene.layout.FlowPane;
+import org.kordamp.ikonli.javafx.FontIcon;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.control.Label;
+import java.util.List;
+import javafx.collections.ListChangeListener;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
-import javafx.scene.layout.VBox;
+import org.pairmail.mailclient.mail.SafeText;
 import javafx.stage.Stage;
+import java.util.stream.Stream;
+import javafx.beans.property.StringProperty;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
 import javafx.stage.Window;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-
-/** The window in which a mail is written. It has no owner, so closing the main window does not lose it. */
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+import javafx.scene.input.DragEvent;
+import javafx.scene.input.TransferMode;
+/** The window in which a mail is written. Closing it keeps a draft. */
 final class ComposerWindow {
     private final ComposerModel model;
     private final Stage stage = new Stage();
     private final TextArea text = named("body", new TextArea());
+    private final TextField to;
+    private boolean checking;
 
     ComposerWindow(ComposerModel model, FileDialogs dialogs) {
         this.model = model;
+        to = new RecipientField(model.contacts);
         text.textProperty().bindBidirectional(model.text);
         text.setWrapText(true);
         text.setAccessibleText(Words.of("composer.text"));
         text.setPrefHeight(80);
+        Controls.letTabLeave(text);
         VBox.setVgrow(text, Priority.ALWAYS);
-        VBox form = styled(
-                new VBox(
-                        headers(),
-                        text,
-                        attachments(),
-                        named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, model.problem))),
-                "composer");
-        form.disableProperty().bind(model.sending);
-
-        Button send = named(
-                "send",
-                styled(
-                        Controls.button(Words.of("composer.send"), Feather.SEND, () -> model.send(stage::close)),
-                        Styles.ACCENT));
-        Button attach = named(
-                "attach",
-                Controls.button(
-                        Words.of("composer.attach"), Feather.PAPERCLIP, () -> model.attach(dialogs.open(stage))));
-        send.disableProperty().bind(model.sending);
-        attach.disableProperty().bind(model.sending);
-        Label promise = styled(
-                new Label(Words.of("composer.promise"), styled(new FontIcon(Feather.LOCK), "good")), Styles.TEXT_MUTED);
+        Hyperlink original = named("attach-original", Controls.link(Words.of("composer.attachOriginal", model.offered.size()), model::attachOffered));
+        Controls.showWhen(original, Bindings.isNotEmpty(model.offered));
+        VBox form = styled(new VBox(headers(), text, original, attachments(), named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, model.problem))), "composer");
+        form.disableProperty().bind(model.job.running);
         BorderPane root = new BorderPane(form);
-        root.setBottom(styled(
-                new HBox(send, attach, Controls.spinner(model.sending), Controls.spacer(), promise),
-                "bar",
-                "bottom-bar"));
-
-        Controls.furnish(stage, root, 640, 520);
-        stage.titleProperty().bind(model.subject.map(typed -> typed.isBlank() ? Words.of("composer.title") : typed));
-        stage.getScene().getAccelerators().put(KeyCombination.keyCombination("Shortcut+Enter"), send::fire);
+        Controls.furnish(stage, root, 720, 600);
+        root.setBottom(bar(dialogs));
+        acceptDroppedFiles(root);
+        // The desktop may log window titles, so the subject stays out of them.
+        stage.setTitle(Words.of("composer.title"));
         stage.setOnCloseRequest(event -> {
-            if (model.sending.get() || (model.hasUnsentWork() && !confirmDiscard())) {
-                event.consume();
+            event.consume();
+            close(() -> {});
+        });
+    }
+
+    private HBox bar(FileDialogs dialogs) {
+        ObservableValue<Boolean> idle = model.job.running.not();
+        Action send = new Action("send", Feather.SEND, "Shortcut+Enter", idle, this::send);
+        Action attach = new Action("attach", Feather.PAPERCLIP, "Shortcut+Shift+A", idle, () -> model.attach(dialogs.open(stage)));
+        Action keep = new Action("keep", Feather.SAVE, "Shortcut+W", idle, () -> close(() -> {}));
+        Action discard = new Action("discard", Feather.TRASH_2, "", idle, this::discard);
+        Stream.of(send, attach, keep).forEach(action -> stage.getScene().getAccelerators().put(KeyCombination.keyCombination(action.keys()), action.button(false)::fire));
+        Label saved = named("saved", styled(new Label(), Styles.TEXT_MUTED, Styles.TEXT_SMALL));
+        saved.textProperty().bind(model.saved);
+        return styled(new HBox(styled(send.button(true), Styles.ACCENT), attach.button(true), model.job.view(), Controls.spacer(), saved, keep.button(false), discard.button(false)),
+                "bar", "bottom-bar");
+    }
+
+    private void acceptDroppedFiles(Region target) {
+        target.addEventFilter(DragEvent.DRAG_OVER, event -> {
+            if (event.getDragboard().hasFiles() && !model.job.running.get()) {
+                event.acceptTransferModes(TransferMode.COPY);
+            }
+        });
+        target.addEventFilter(DragEvent.DRAG_DROPPED, event -> {
+            if (event.getDragboard().hasFiles()) {
+                model.attach(event.getDragboard().getFiles().stream().map(File::toPath).toList());
+                event.setDropCompleted(true);
             }
         });
     }
 
-    void showOver(Window near) {
+    void showOver(Window near, Runnable closed) {
+        stage.setOnHidden(event -> closed.run());
         Controls.showOver(near, stage);
-        if (!model.to.get().isEmpty()) {
-            text.requestFocus();
-            text.positionCaret(0);
+        (model.to.get().isEmpty() ? to : text).requestFocus();
+        text.positionCaret(0);
+    }
+
+    private void send() {
+        if (!checking) {
+            checking = true;
+            model.recipients.update(() -> {
+                List<String> outsiders = model.recipients.allAreAddresses() ? model.recipients.unencryptable() : List.of();
+                if (outsiders.isEmpty() || Questions.confirm(stage, "plain", true, Controls.shortened(String.join(", ", outsiders), 300), model.quotesSealed() ? 1 : 0)) {
+                    model.send(!outsiders.isEmpty(), stage::close);
+                }
+                checking = false;
+            });
+        }
+    }
+
+    void close(Runnable then) {
+        Runnable done = () -> {
+            stage.close();
+            then.run();
+        };
+        if (model.job.running.get()) {
+            stage.toFront();
+            return;
+        }
+        model.close(done, () -> {
+            if (Questions.confirm(stage, "lose", true)) {
+                model.finish(done);
+            }
+        });
+    }
+
+    private void discard() {
+        if (model.isUntouchedAndEmpty() || Questions.confirm(stage, "discard", true)) {
+            model.discard(stage::close);
         }
     }
 
@@ -93,59 +139,64 @@ final class ComposerWindow {
         GridPane grid = new GridPane();
         grid.setHgap(12);
         grid.setVgap(6);
-        addRow(grid, "to", recipientField(), model.to).setPromptText(Words.of("composer.toPrompt", model.domains()));
-        addRow(grid, "cc", recipientField(), model.cc);
-        addRow(grid, "bcc", recipientField(), model.bcc);
+        if (model.identities.size() > 1) {
+            ComboBox<Accounts.Identity> from = new ComboBox<>(FXCollections.observableList(model.identities));
+            from.valueProperty().bindBidirectional(model.from);
+            from.setMaxWidth(Double.MAX_VALUE);
+            addRow(grid, "from", from);
+        }
+        addRow(grid, "to", to, model.to);
+        addRow(grid, "cc", new RecipientField(model.contacts), model.cc);
+        addRow(grid, "bcc", new RecipientField(model.contacts), model.bcc);
+        grid.add(verdicts(), 1, grid.getRowCount());
         addRow(grid, "subject", new TextField(), model.subject);
         return grid;
     }
 
-    /** A text field drops pasted line breaks, which would run a spreadsheet's column of addresses together. */
-    private static TextField recipientField() {
-        return new TextField() {
-            @Override
-            public void paste() {
-                String pasted = Clipboard.getSystemClipboard().getString();
-                if (pasted != null) {
-                    replaceSelection(pasted.strip().replaceAll("\\R+", "; ").replace('\t', ' '));
-                }
-            }
-        };
+    private static void addRow(GridPane grid, String name, TextField field, StringProperty value) {
+        field.textProperty().bindBidirectional(value);
+        addRow(grid, name, field);
     }
 
-    private static TextField addRow(GridPane grid, String name, TextField field, StringProperty value) {
-        named(name, field).textProperty().bindBidirectional(value);
+    private static void addRow(GridPane grid, String name, Region field) {
         Label label = styled(new Label(Words.of("composer." + name)), Styles.TEXT_MUTED);
-        label.setLabelFor(field);
+        label.setLabelFor(named(name, field));
         label.setMinWidth(Region.USE_PREF_SIZE);
         GridPane.setHgrow(field, Priority.ALWAYS);
         grid.addRow(grid.getRowCount(), label, field);
-        return field;
+    }
+
+    /** Its row is always there, so that nothing jumps while the user types. */
+    private Region verdicts() {
+        FlowPane chips = named("verdicts", new FlowPane(6, 4));
+        Runnable show = () -> {
+            chips.getChildren().setAll(model.recipients.verdicts.get().stream().map(ComposerWindow::chip).toList());
+            if (chips.getChildren().isEmpty()) {
+                chips.getChildren().add(styled(new Label(Words.of("composer.promise"), new FontIcon(Feather.LOCK)), "chip", "plain"));
+            }
+        };
+        model.recipients.verdicts.addListener((property, before, now) -> show.run());
+        show.run();
+        return Controls.scrollingPastThreeRows(chips);
+    }
+
+    private static Label chip(RecipientCheck.Verdict verdict) {
+        StatusLook look = verdict.reach().map(reach -> switch (reach) {
+            case VERIFIED -> new StatusLook(Feather.LOCK, "good");
+            case GUEST -> new StatusLook(Feather.LOCK, "doubtful");
+            case NONE -> new StatusLook(Feather.UNLOCK, "bad");
+        }).orElse(new StatusLook(Feather.HELP_CIRCLE, "plain"));
+        return styled(new Label(Words.of("reach." + verdict.reach().map(Enum::name).orElse("UNKNOWN"), Controls.shortened(verdict.address(), 60)), new FontIcon(look.icon())), "chip", look.tone());
     }
 
     private Region attachments() {
         FlowPane buttons = named("attachments", new FlowPane(8, 6));
-        model.attachments.addListener((ListChangeListener<Path>) change -> buttons.getChildren()
-                .setAll(model.attachments.stream().map(this::removeButton).toList()));
+        Runnable show = () -> buttons.getChildren().setAll(model.attachments.stream().map(file -> Controls.fileButton(
+                SafeText.line(file.name()) + "  (" + Words.size(file.size()) + ")", Feather.X, Words.of("composer.remove", file.name()), () -> model.attachments.remove(file))).toList());
+        model.attachments.addListener((ListChangeListener<Enclosure>) change -> show.run());
+        show.run();
         Region pane = Controls.scrollingPastThreeRows(buttons);
         Controls.showWhen(pane, Bindings.isNotEmpty(model.attachments));
         return pane;
-    }
-
-    private Button removeButton(Path file) {
-        String name = file.getFileName().toString();
-        return Controls.fileButton(
-                name, Feather.X, Words.of("composer.remove", name), () -> model.attachments.remove(file));
-    }
-
-    private boolean confirmDiscard() {
-        ButtonType discard = new ButtonType(Words.of("composer.discard"), ButtonBar.ButtonData.OTHER);
-        ButtonType keep = new ButtonType(Words.of("composer.keep"), ButtonBar.ButtonData.CANCEL_CLOSE);
-        Alert question = new Alert(Alert.AlertType.WARNING, Words.of("composer.discardDetail"), discard, keep);
-        question.initOwner(stage);
-        question.setTitle(Words.of("app.name"));
-        question.setHeaderText(Words.of("composer.discardQuestion"));
-        styled(question.getDialogPane().lookupButton(discard), Styles.DANGER);
-        return question.showAndWait().equals(Optional.of(discard));
     }
 }

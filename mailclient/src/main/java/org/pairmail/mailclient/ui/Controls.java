@@ -1,5 +1,9 @@
 package org.pairmail.mailclient.ui;
 
+import javafx.scene.control.Hyperlink;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.control.TextArea;
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
@@ -31,7 +35,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Small pieces that every window is made of. */
 final class Controls {
-    private static final double MIN_WIDTH = 620;
+    private static final double MIN_WIDTH = 700;
     private static final double MIN_HEIGHT = 480;
 
     private Controls() {}
@@ -116,6 +120,25 @@ final class Controls {
         return label;
     }
 
+    static Hyperlink link(String text, Runnable action) {
+        Hyperlink link = new Hyperlink(text);
+        link.setOnAction(event -> {
+            link.setVisited(false);
+            action.run();
+        });
+        return link;
+    }
+
+    /** Tab moves on, as in other fields; with Ctrl held a text area does that. */
+    static void letTabLeave(TextArea area) {
+        area.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.TAB && !key.isControlDown()) {
+                key.consume();
+                area.fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.TAB, key.isShiftDown(), true, false, false));
+            }
+        });
+    }
+
     static Region spacer() {
         Region spacer = new Region();
         HBox.setHgrow(spacer, Priority.ALWAYS);
@@ -131,7 +154,7 @@ final class Controls {
     }
 
     static VBox placeholder(Ikon icon, ObservableValue<String> text) {
-        Label label = styled(new Label(), Styles.TEXT_MUTED);
+        Label label = styled(paragraph(""), Styles.TEXT_MUTED);
         label.textProperty().bind(text);
         VBox box = styled(new VBox(10, new FontIcon(icon), label), "placeholder");
         box.setAlignment(Pos.CENTER);

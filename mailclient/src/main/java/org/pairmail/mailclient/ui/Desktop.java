@@ -1,5 +1,6 @@
 package org.pairmail.mailclient.ui;
 
+import org.pairmail.mailclient.vault.Profile;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.CompletableFuture;
@@ -11,24 +12,22 @@ import javafx.collections.ListChangeListener;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.service.Profile;
 
 /** Starts JavaFX, and waits until the last window has closed. */
 public final class Desktop {
     public static final String NO_DISPLAY = "no-display";
 
-    /** JavaFX warns that it is on the class path, which does no harm. A logger must be held to keep its level. */
-    private static final Logger TOOLKIT_LOG = Logger.getLogger("javafx");
+    
 
     private Desktop() {}
 
     public static void run(Profile profile) throws Failure, InterruptedException {
-        run(() -> new MainWindow(new Stage(), FileDialogs.system()).start(profile));
+        run(() -> new MainWindow(new Stage(), Surroundings.system()).start(profile));
     }
 
     /** {@code openWindows} runs on the UI thread. */
     public static void run(Runnable openWindows) throws Failure, InterruptedException {
-        TOOLKIT_LOG.setLevel(Level.SEVERE);
+        LibraryLogs.silence();
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         try {
             Platform.startup(() -> {

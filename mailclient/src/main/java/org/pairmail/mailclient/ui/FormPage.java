@@ -1,50 +1,45 @@
 package org.pairmail.mailclient.ui;
 
+import javafx.scene.control.Button;
+import java.util.function.Consumer;
+import org.kordamp.ikonli.feather.Feather;
+import javafx.scene.layout.HBox;
+import javafx.geometry.Insets;
+import javafx.scene.control.Label;
+import java.util.List;
+import javafx.scene.Node;
+import java.util.Optional;
+import javafx.scene.Parent;
+import javafx.application.Platform;
+import javafx.geometry.Pos;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.Scene;
+import javafx.scene.control.ScrollPane;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.scene.layout.StackPane;
+import javafx.beans.property.StringProperty;
+import atlantafx.base.theme.Styles;
+import java.util.function.Supplier;
+import javafx.scene.layout.VBox;
+import javafx.stage.Window;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
-
-import atlantafx.base.theme.Styles;
-import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import javafx.application.Platform;
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-import javafx.geometry.Insets;
-import javafx.geometry.Pos;
-import javafx.scene.Node;
-import javafx.scene.Parent;
-import javafx.scene.control.Button;
-import javafx.scene.control.Label;
-import javafx.scene.control.ScrollPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
-import javafx.scene.layout.VBox;
-import org.kordamp.ikonli.feather.Feather;
-
 /** A card of fields whose one action runs in the background. A failure leaves all that was typed in place. */
 final class FormPage {
     private final VBox fields = new VBox(12);
+    private final VBox notes = new VBox();
     private final HBox buttons = new HBox(10);
-    private final BooleanProperty busy = new SimpleBooleanProperty();
+    private final Job job = new Job(Background.ANY_ORDER);
     private final StringProperty error = new SimpleStringProperty("");
     private final ScrollPane root;
 
     FormPage(String title, String intro) {
-        fields.disableProperty().bind(busy);
+        fields.disableProperty().bind(job.running);
         buttons.setAlignment(Pos.CENTER_RIGHT);
-        buttons.getChildren().add(Controls.spinner(busy));
-        VBox card = styled(
-                new VBox(
-                        styled(new Label(title), Styles.TITLE_2),
-                        styled(Controls.paragraph(intro), Styles.TEXT_MUTED),
-                        fields,
-                        named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, error)),
-                        buttons),
-                "form-card");
+        buttons.getChildren().addAll(job.view(), Controls.spacer());
+        VBox card = styled(new VBox(styled(new Label(title), Styles.TITLE_2), styled(Controls.paragraph(intro), Styles.TEXT_MUTED), new VBox(fields, notes),
+                named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, error)), buttons), "form-card");
         card.setMaxHeight(Region.USE_PREF_SIZE);
         StackPane page = styled(new StackPane(card), "form-page");
         page.setPadding(new Insets(16));
@@ -52,12 +47,23 @@ final class FormPage {
         root = styled(new ScrollPane(page), "form-scroll");
         root.setFitToWidth(true);
         root.setFitToHeight(true);
+        // On a small screen the error would be below the edge.
+        error.addListener((property, before, now) -> Platform.runLater(() -> root.setVvalue(now.isEmpty() ? root.getVvalue() : 1)));
     }
 
     static VBox labelled(String text, Node control) {
         Label label = styled(new Label(text), "field-label");
         label.setLabelFor(control);
         return new VBox(5, label, control);
+    }
+
+    /** Side by side, at equal widths. */
+    static HBox halves(VBox left, VBox right) {
+        for (VBox half : List.of(left, right)) {
+            half.setPrefWidth(1);
+            HBox.setHgrow(half, Priority.ALWAYS);
+        }
+        return new HBox(12, left, right);
     }
 
     void add(Node... rows) {
@@ -67,40 +73,42 @@ final class FormPage {
         fields.getChildren().addAll(rows);
     }
 
+    /** It can be used while the action runs, as the fields cannot. */
+    void addNote(Node note) {
+        VBox.setMargin(note, new Insets(12, 0, 0, 0));
+        notes.getChildren().add(note);
+    }
+
     void addCancel(Runnable action) {
-        Button cancel = new Button(Words.of("cancel"));
+        Button cancel = named("back", new Button(Words.of("back")));
         cancel.setCancelButton(true);
-        cancel.disableProperty().bind(busy);
+        Controls.showWhen(cancel, job.running.not());
         cancel.setOnAction(event -> action.run());
         buttons.getChildren().add(cancel);
     }
 
     /** {@code prepare} reads the fields on the UI thread, and returns the slow work. */
-    <T> void addSubmit(String text, Supplier<Callable<T>> prepare, Consumer<T> done) {
+    <T> void addSubmit(String text, Supplier<Job.Work<T>> prepare, Consumer<T> done) {
         Button submit = named("submit", new Button(text));
         submit.setDefaultButton(true);
-        submit.disableProperty().bind(busy);
+        submit.setMinWidth(Region.USE_PREF_SIZE);
+        submit.disableProperty().bind(job.running);
         submit.setOnAction(event -> run(prepare.get(), done));
         buttons.getChildren().add(submit);
+        
     }
 
-    <T> void run(Callable<T> work, Consumer<T> done) {
-        Node focused = root.getScene().getFocusOwner();
+    <T> void run(Job.Work<T> work, Consumer<T> done) {
+        Optional<Node> focused = Optional.ofNullable(root.getScene()).map(Scene::getFocusOwner);
         error.set("");
-        busy.set(true);
-        Background.run(
-                work,
-                result -> {
-                    busy.set(false);
-                    done.accept(result);
-                },
-                problem -> {
-                    busy.set(false);
-                    error.set(problem);
-                    if (focused != null) {
-                        focused.requestFocus();
-                    }
-                });
+        job.run("", work, done, problem -> {
+            error.set(problem);
+            focused.ifPresent(Node::requestFocus);
+        });
+    }
+
+    Window window() {
+        return root.getScene().getWindow();
     }
 
     Parent root() {

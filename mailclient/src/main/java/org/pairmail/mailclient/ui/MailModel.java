@@ -1,188 +1,302 @@
 package org.pairmail.mailclient.ui;
 
-import static java.util.Objects.requireNonNull;
-
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.Callable;
-import javafx.animation.Animation;
-import javafx.animation.KeyFrame;
-import javafx.animation.PauseTransition;
-import javafx.animation.Timeline;
-import javafx.beans.property.BooleanProperty;
+import org.pairmail.mailclient.vault.Account;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.pairmail.mailclient.net.Connector;
+import javafx.collections.FXCollections;
+import org.pairmail.core.internal.support.Failure;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import org.pairmail.mailclient.store.Letter;
+import java.util.List;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailLists;
+import org.pairmail.mailclient.service.MailService;
+import java.util.Map;
 import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleBooleanProperty;
+import javafx.collections.ObservableList;
+import java.util.Optional;
+import javafx.application.Platform;
+import java.util.Set;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
+import javafx.stage.Stage;
 import javafx.beans.property.StringProperty;
-import javafx.collections.FXCollections;
-import javafx.collections.ObservableList;
-import org.jspecify.annotations.Nullable;
-import org.pairmail.mailclient.service.Attachment;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.SendReport;
-import org.pairmail.mailclient.service.ShownMail;
-import org.pairmail.mailclient.service.Summary;
-
-/** The state of the folder list and the reader. It is used on the UI thread alone. */
+import org.pairmail.mailclient.store.Summary;
+import java.util.TreeMap;
+import org.pairmail.mailclient.service.Watcher;
+import javafx.stage.Window;
+import javafx.collections.ObservableMap;
+/** The state of the folders and the list. It is used on the UI thread alone. */
 final class MailModel {
-    private static final int PAGE_SIZE = 50;
+    private static final int PAGE_SIZE = 100;
 
     final MailService service;
-    final ObjectProperty<Box> box = new SimpleObjectProperty<>(Box.INBOX);
-    final ObservableList<Summary> rows = FXCollections.observableArrayList();
-    final BooleanProperty hasOlder = new SimpleBooleanProperty();
-    final BooleanProperty loading = new SimpleBooleanProperty();
-    final ObjectProperty<ReaderState> reader = new SimpleObjectProperty<>(new ReaderState.Empty());
+    final Surroundings surroundings;
+    final Window window;
+    final Notices notices = new Notices();
+    final Composers composers = new Composers(this);
+    final ObservableList<Place> places = FXCollections.observableArrayList();
+    final ObjectProperty<Place> place = new SimpleObjectProperty<>(Place.NO_FOLDER);
+    final StringProperty query = new SimpleStringProperty("");
+    final ObjectProperty<List<ListRow>> rows = new SimpleObjectProperty<>(List.of());
+    final ObjectProperty<List<ListRow>> selection = new SimpleObjectProperty<>(List.of());
+    final StringProperty whyEmpty = new SimpleStringProperty(Words.of("main.loading"));
+    final ObservableMap<String, Watcher.Status> statuses = FXCollections.observableMap(new TreeMap<>());
+    final StringProperty title = new SimpleStringProperty(Words.of("app.name"));
 
-    /** It goes away when the server answers again. */
-    final StringProperty connectionProblem = new SimpleStringProperty("");
+    /** Changes reach the store in the order in which the user made them. */
+    final Background changes = Background.inOrder();
 
-    /** It stays until it is dismissed. */
-    final StringProperty problem = new SimpleStringProperty("");
-
-    final StringProperty confirmation = new SimpleStringProperty("");
-
-    private final PauseTransition confirmationTimer = new PauseTransition(javafx.util.Duration.seconds(6));
+    private final Map<String, Watcher> watchers = new HashMap<>();
+    private final Set<Long> openThreads = new HashSet<>();
+    private final Set<String> toldRefusals = new HashSet<>();
+    private List<Account> watched = List.of();
+    private MailLists.Page page = new MailLists.Page(List.of(), false);
     private int limit = PAGE_SIZE;
-    private long latestListing;
-    private boolean listing;
-    private @Nullable Summary selected;
+    private boolean chosen;
+    private boolean loading;
+    private boolean stale;
+    private boolean closed;
 
-    sealed interface ReaderState {
-        record Empty() implements ReaderState {}
+    /** A {@code folder} of -1 is the first inbox, and one of 0 the outbox. */
+    private record Request(long folder, String query, int limit) {}
 
-        record Loading() implements ReaderState {}
+    private record Snapshot(List<Place> places, Place place, MailLists.Page page, String problem) {}
 
-        record Failed(String problem) implements ReaderState {}
-
-        record Showing(OpenMail open) implements ReaderState {}
-    }
-
-    MailModel(MailService service) {
+    MailModel(MailService service, Surroundings surroundings, Window window) {
         this.service = service;
-        confirmationTimer.setOnFinished(event -> confirmation.set(""));
-        box.addListener((property, before, now) -> {
-            selected = null;
-            reader.set(new ReaderState.Empty());
-            rows.clear();
-            hasOlder.set(false);
-            limit = PAGE_SIZE;
-            refresh();
-        });
+        this.surroundings = surroundings;
+        this.window = window;
+        query.addListener((property, before, now) -> startOver());
     }
 
-    /** Returns what stops it. */
-    Runnable poll(Duration interval) {
-        Timeline timer = new Timeline(new KeyFrame(javafx.util.Duration.millis((double) interval.toMillis()), event -> {
-            if (!listing) {
-                list();
+    void start() {
+        changes.run(service.drafts::recover, recovered -> {
+            if (recovered > 0) {
+                notices.tell(Words.of("main.recovered", recovered));
             }
-        }));
-        timer.setCycleCount(Animation.INDEFINITE);
-        timer.play();
-        refresh();
-        return timer::stop;
+            watchAccounts();
+        }, notices.problem::set);
     }
 
-    void refresh() {
-        loading.set(true);
-        list();
+    /** Also after the accounts have changed. */
+    void watchAccounts() {
+        if (!closed && !watched.equals(service.accounts.all())) {
+            watched = service.accounts.all();
+            watchers.values().forEach(Watcher::close);
+            watchers.clear();
+            statuses.clear();
+            for (Account account : watched) {
+                statuses.put(account.address(), new Watcher.Status(true, 0, Optional.empty()));
+                watchers.put(account.address(), service.watch(account.address(), new News(account.address())));
+            }
+        }
+        reload();
+    }
+
+    void go(Place target) {
+        chosen = true;
+        if (target.id() != place.get().id() || isSearching()) {
+            place.set(target);
+            query.set("");
+            startOver();
+            nudge(List.of(target.id()));
+        }
+    }
+
+    boolean isSearching() {
+        return !query.get().isBlank();
+    }
+
+    private void startOver() {
+        limit = PAGE_SIZE;
+        openThreads.clear();
+        reload();
     }
 
     void showOlder() {
-        limit += PAGE_SIZE;
-        refresh();
-    }
-
-    private void list() {
-        long request = ++latestListing;
-        Box listed = box.get();
-        int count = limit;
-        listing = true;
-        Background.run(
-                () -> service.list(listed, count),
-                page -> finishListing(request, "", () -> show(page)),
-                failure -> finishListing(request, failure, () -> {}));
-    }
-
-    private void finishListing(long request, String failure, Runnable update) {
-        if (request == latestListing) {
-            listing = false;
-            loading.set(false);
-            connectionProblem.set(failure);
-            update.run();
+        if (page.hasOlder() && !loading) {
+            limit += Math.max(PAGE_SIZE, limit / 2);
+            reload();
         }
     }
 
-    private void show(MailService.Page page) {
-        hasOlder.set(page.hasOlder());
-        if (!rows.equals(page.rows())) {
-            rows.setAll(page.rows());
-        }
-        Background.run(
-                service.keyring()::renew,
-                problems ->
-                        problems.forEach(failure -> problem.set(Words.sentence(String.valueOf(failure.getMessage())))),
-                problem::set);
-    }
-
-    boolean isSelected(Summary row) {
-        return selected != null && selected.id().equals(row.id());
-    }
-
-    void select(Summary row) {
-        if (!isSelected(row)) {
-            selected = row;
-            reopen();
+    void setOpen(ListRow row, boolean open) {
+        if (open ? openThreads.add(row.mail().thread()) : openThreads.remove(row.mail().thread())) {
+            layOut();
         }
     }
 
-    void reopen() {
-        Summary row = requireNonNull(selected);
-        load(row, () -> service.read(row.id()));
+    void refresh() {
+        toldRefusals.clear();
+        watchers.values().forEach(Watcher::refresh);
     }
 
-    void showOuter(OpenMail sealed) {
-        load(sealed.summary(), sealed.mail()::outer);
+    /** After the user has changed something in the store. */
+    void changed() {
+        reload();
+        nudge(List.of());
     }
 
-    private void load(Summary row, Callable<ShownMail> mail) {
-        reader.set(new ReaderState.Loading());
-        Background.run(
-                () -> OpenMail.of(row, mail.call()),
-                open -> {
-                    if (isSelected(row)) {
-                        reader.set(new ReaderState.Showing(open));
-                        list();
-                    }
-                },
-                failure -> {
-                    if (isSelected(row)) {
-                        reader.set(new ReaderState.Failed(failure));
-                    }
-                });
+    private void nudge(List<Long> folders) {
+        watchers.forEach((account, watcher) -> {
+            // A refused login is tried again only when the user asks.
+            if (Optional.ofNullable(statuses.get(account)).flatMap(Watcher.Status::problem).filter(failure -> failure.code().equals(Connector.LOGIN_REFUSED)).isEmpty()) {
+                watcher.nudge(folders);
+            }
+        });
     }
 
-    void save(Attachment attachment, Path file) {
-        Background.run(
-                () -> {
-                    attachment.saveAs(file);
-                    return file;
-                },
-                saved -> confirm(Words.of("main.saved", saved)),
-                problem::set);
+    /** The account of the folder in view. */
+    String account() {
+        return place.get().folder().map(MailFolder::account).orElseGet(() -> service.accounts.all().get(0).address());
     }
 
-    void sent(SendReport report) {
-        report.sentCopyProblem()
-                .ifPresentOrElse(trouble -> problem.set(Words.sentence(trouble)), () -> confirm(Words.of("main.sent")));
-        refresh();
+    private Request request() {
+        return new Request(chosen ? place.get().id() : -1, query.get().strip(), limit);
     }
 
-    private void confirm(String text) {
-        confirmation.set(text);
-        confirmationTimer.playFromStart();
+    /** However often it is called, one load runs at a time, and the last one sees everything. */
+    void reload() {
+        stale = loading;
+        if (!loading && !closed) {
+            loading = true;
+            Request request = request();
+            Background.ANY_ORDER.run(() -> load(request), snapshot -> loaded(() -> {
+                if (request.equals(request())) {
+                    show(snapshot);
+                }
+            }), problem -> loaded(() -> whyEmpty.set(problem)));
+        }
+    }
+
+    private void loaded(Runnable show) {
+        loading = false;
+        show.run();
+        if (stale) {
+            reload();
+        }
+    }
+
+    private Snapshot load(Request request) throws IOException {
+        List<MailFolder> folders = service.browsing.folders();
+        List<Letter> unsent = service.outbox.letters();
+        List<Place> all = new ArrayList<>();
+        for (Account account : service.accounts.all()) {
+            folders.stream().filter(folder -> folder.account().equals(account.address())).forEach(folder -> all.add(new Place(Optional.of(folder), folder.unread())));
+        }
+        if (!unsent.isEmpty() || request.folder == 0) {
+            all.add(new Place(Optional.empty(), unsent.size()));
+        }
+        Place shown = all.stream().filter(each -> each.id() == request.folder).findFirst().orElse(all.get(0));
+        if (!request.query.isEmpty()) {
+            try {
+                long missing = service.browsing.unindexed();
+                return new Snapshot(all, shown, service.browsing.search(request.query, request.limit), Words.of("empty.search", missing));
+            } catch (Failure failure) {
+                return new Snapshot(all, shown, new MailLists.Page(List.of(), false), Words.sentence(failure));
+            }
+        }
+        return new Snapshot(all, shown,
+                shown.folder().isPresent() ? service.browsing.threads(shown.folder().get(), request.limit) : new MailLists.Page(unsent.stream().map(Summary::of).toList(), false), "");
+    }
+
+    private void show(Snapshot snapshot) {
+        chosen = true;
+        place.set(snapshot.place);
+        if (!places.equals(snapshot.places)) {
+            places.setAll(snapshot.places);
+        }
+        page = snapshot.page;
+        keepSelectionInSight();
+        layOut();
+        Optional<Watcher.Status> status = snapshot.place.folder().map(folder -> statuses.get(folder.account()));
+        boolean neverSeen = snapshot.place.folder().filter(folder -> folder.validity() == 0).isPresent();
+        String usual = snapshot.place.folder().isEmpty() ? "empty.outbox" : snapshot.place.is(MailFolder.Role.INBOX) ? "empty.inbox" : "empty.folder";
+        whyEmpty.set(!snapshot.problem.isEmpty() ? snapshot.problem
+                : Words.of(!neverSeen ? usual : status.flatMap(Watcher.Status::problem).isPresent() ? "main.offline" : "main.loading"));
+        int unread = places.stream().filter(each -> each.is(MailFolder.Role.INBOX)).mapToInt(Place::count).sum();
+        title.set(Words.of("app.titleFor", account(), unread));
+    }
+
+    /** A reply that arrives must not take the place of the mail that is being read. */
+    private void keepSelectionInSight() {
+        if (selection.get().size() == 1) {
+            long id = selection.get().get(0).mail().id();
+            page.threads().stream().filter(thread -> thread.stream().skip(1).anyMatch(mail -> mail.id() == id)).forEach(thread -> openThreads.add(thread.get(0).thread()));
+        }
+    }
+
+    private void layOut() {
+        Map<Long, Place> byId = places.stream().collect(Collectors.toMap(Place::id, each -> each));
+        List<ListRow> lines = new ArrayList<>();
+        for (List<Summary> thread : page.threads()) {
+            boolean open = openThreads.contains(thread.get(0).thread());
+            for (Summary mail : open ? thread : thread.subList(0, 1)) {
+                Place home = byId.getOrDefault(mail.folder(), Place.NO_FOLDER);
+                lines.add(new ListRow(mail, thread, open, home.folder().map(MailFolder::isOutgoing).orElse(true), isSearching() ? home.name() : ""));
+            }
+        }
+        if (!lines.equals(rows.get())) {
+            rows.set(lines);
+        }
+    }
+
+    Optional<MailFolder> folderOf(Summary mail) {
+        return places.stream().filter(each -> each.id() == mail.folder()).findFirst().flatMap(Place::folder);
+    }
+
+    void close() {
+        closed = true;
+        watchers.values().forEach(Watcher::close);
+        notices.job.cancel();
+        List.copyOf(Window.getWindows()).stream().filter(other -> other instanceof Stage owned && window.equals(owned.getOwner())).forEach(Window::hide);
+        changes.act(service::close, () -> {}, problem -> {});
+    }
+
+    /** Brings a watcher's news to the UI thread. */
+    private final class News implements Watcher.Listener {
+        private final String account;
+
+        News(String account) {
+            this.account = account;
+        }
+
+        @Override
+        public void changed() {
+            Platform.runLater(MailModel.this::reload);
+        }
+
+        @Override
+        public void arrived(int unread) {
+            Platform.runLater(() -> {
+                notices.tell(Words.of("main.newMail", unread));
+                if (!window.isFocused()) {
+                    surroundings.newMailSignal().run();
+                }
+            });
+        }
+
+        @Override
+        public void refused(Failure failure) {
+            Platform.runLater(() -> {
+                if (toldRefusals.add(Words.sentence(failure))) {
+                    notices.problem.set(Words.sentence(failure));
+                }
+            });
+        }
+
+        @Override
+        public void status(Watcher.Status status) {
+            Platform.runLater(() -> {
+                // A problem stays in sight while the next try is under way.
+                boolean retrying = status.busy() && status.toFetch() == 0;
+                statuses.computeIfPresent(account, (same, old) -> retrying ? new Watcher.Status(true, 0, old.problem()) : status);
+                reload();
+            });
+        }
     }
 }

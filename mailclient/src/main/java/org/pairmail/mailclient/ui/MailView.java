@@ -1,133 +1,98 @@
 package org.pairmail.mailclient.ui;
 
+import javafx.scene.layout.BorderPane;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import javafx.scene.layout.HBox;
+import javafx.scene.input.KeyCode;
+import java.util.List;
+import javafx.scene.Parent;
+import javafx.animation.PauseTransition;
+import javafx.application.Platform;
+import javafx.scene.layout.Region;
+import java.util.Set;
+import javafx.scene.control.SplitPane;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
-
-import atlantafx.base.theme.Styles;
-import javafx.beans.binding.Bindings;
-import javafx.collections.ListChangeListener;
-import javafx.scene.Parent;
-import javafx.scene.control.Button;
-import javafx.scene.control.ListView;
-import javafx.scene.control.SplitPane;
-import javafx.scene.control.ToggleButton;
-import javafx.scene.control.Tooltip;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyCombination;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.VBox;
-import org.kordamp.ikonli.feather.Feather;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.Draft;
-import org.pairmail.mailclient.service.Summary;
-
-/** The main page: a bar, the list and the reader. */
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.control.Separator;
+import javafx.geometry.Orientation;
+import atlantafx.base.controls.CustomTextField;
+/** The main page: a bar, the folders, the list, the reader, and what there is to say. */
 final class MailView {
+    private static final double SIDEBAR_WIDTH = 200;
+    private static final double LIST_WIDTH = 360;
+
     private final MailModel model;
-    private final FileDialogs dialogs;
+    private final FilingActions filing;
+    private final MailActions actions;
+    private final CustomTextField search = named("search", new CustomTextField());
     private final BorderPane root = new BorderPane();
 
-    MailView(MailModel model, FileDialogs dialogs, Runnable openSettings) {
+    MailView(MailModel model, Runnable openSettings, Runnable lock) {
         this.model = model;
-        this.dialogs = dialogs;
-        Region list = list();
-        SplitPane split = new SplitPane(list, new ReaderView(model, dialogs, this::compose).root());
-        split.setDividerPositions(0.36);
-        SplitPane.setResizableWithParent(list, false);
-        HBox problem = named("problem", Controls.notice("bad", Feather.ALERT_CIRCLE, model.problem));
-        problem.getChildren()
-                .addAll(
-                        Controls.spacer(),
-                        Controls.iconButton(Words.of("dismiss"), Feather.X, () -> model.problem.set("")));
-        VBox notices = new VBox(
-                Controls.notice("doubtful", Feather.WIFI_OFF, model.connectionProblem),
-                problem,
-                named("confirmation", Controls.notice("good", Feather.CHECK, model.confirmation)));
-        notices.getChildren().forEach(notice -> styled(notice, "flush"));
-        root.setTop(bar(openSettings));
+        filing = new FilingActions(model);
+        actions = new MailActions(model, filing);
+        MailList list = new MailList(model, filing, actions);
+        Region sidebar = new Sidebar(model, filing).root();
+        SplitPane split = new SplitPane(sidebar, list.root(), new ReaderView(model, filing, actions).root());
+        double width = model.window.getScene().getWidth();
+        double scale = Math.min(1, width / 1240);
+        split.setDividerPositions(scale * SIDEBAR_WIDTH / width, scale * (SIDEBAR_WIDTH + LIST_WIDTH) / width);
+        SplitPane.setResizableWithParent(sidebar, false);
+        SplitPane.setResizableWithParent(list.root(), false);
+        root.setTop(bar(list, new Action("settings", Feather.SETTINGS, "Shortcut+Comma", Action.ALWAYS, openSettings),
+                new Action("lock", Feather.LOCK, "Shortcut+Shift+L", Action.ALWAYS, lock)));
         root.setCenter(split);
-        root.setBottom(notices);
-        KeyCombination write = KeyCombination.keyCombination("Shortcut+N");
-        root.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
-            if (write.match(key)) {
-                compose(Draft.EMPTY);
-            } else if (key.getCode() == KeyCode.F5) {
-                model.refresh();
-            }
-        });
+        root.setBottom(new StatusBar(model, filing.undo, openSettings).root());
+        Platform.runLater(list.root()::requestFocus);
     }
 
-    private HBox bar(Runnable openSettings) {
-        Button write = Controls.button(Words.of("main.write"), Feather.EDIT_2, () -> compose(Draft.EMPTY));
-        Button account = Controls.button(model.service.address().orElseThrow().toString(), Feather.USER, openSettings);
-        account.setTooltip(new Tooltip(Words.of("main.account")));
-        account.setMinWidth(0);
-        return styled(
-                new HBox(
-                        named("write", styled(write, Styles.ACCENT)),
-                        new HBox(tab(Box.INBOX, Styles.LEFT_PILL), tab(Box.SENT, Styles.RIGHT_PILL)),
-                        named(
-                                "refresh",
-                                Controls.iconButton(Words.of("main.refresh"), Feather.REFRESH_CW, model::refresh)),
-                        Controls.spinner(model.loading),
-                        Controls.spacer(),
-                        named("account", styled(account, Styles.FLAT))),
-                "bar",
-                "top-bar");
-    }
-
-    private ToggleButton tab(Box box, String shape) {
-        ToggleButton tab = named(box.name(), styled(new ToggleButton(Words.of("box." + box)), shape, "folder-tab"));
-        tab.setSelected(model.box.get() == box);
-        model.box.addListener((property, before, now) -> tab.setSelected(now == box));
-        tab.setOnAction(event -> {
-            tab.setSelected(true);
-            model.box.set(box);
-        });
-        return tab;
-    }
-
-    private Region list() {
-        ListView<Summary> list = named("list", styled(new ListView<>(), "mail-list"));
-        list.setCellFactory(view -> new SummaryCell());
-        list.setPlaceholder(Controls.placeholder(
-                Feather.INBOX,
-                Bindings.createStringBinding(this::emptyText, model.loading, model.box, model.connectionProblem)));
-        list.getSelectionModel().selectedItemProperty().addListener((property, before, now) -> {
-            if (now != null) {
-                model.select(now);
-            }
-        });
-        // The selection is cleared first, or it would slip to a neighbour and open that.
-        model.rows.addListener((ListChangeListener<Summary>) change -> {
-            list.getSelectionModel().clearSelection();
-            list.getItems().setAll(model.rows);
-            model.rows.stream().filter(model::isSelected).forEach(list.getSelectionModel()::select);
-        });
-        Button older =
-                styled(Controls.button(Words.of("main.older"), Feather.CHEVRON_DOWN, model::showOlder), Styles.FLAT);
-        older.setMaxWidth(Double.MAX_VALUE);
-        Controls.showWhen(older, model.hasOlder);
-        VBox.setVgrow(list, Priority.ALWAYS);
-        VBox pane = new VBox(list, older);
-        pane.setMinWidth(220);
-        return pane;
-    }
-
-    private String emptyText() {
-        if (model.loading.get()) {
-            return Words.of("main.loading");
+    private HBox bar(MailList list, Action settings, Action lock) {
+        Action refresh = new Action("refresh", Feather.REFRESH_CW, "F5", Action.ALWAYS, model::refresh);
+        Action find = new Action("find", Feather.SEARCH, "Shortcut+F", Action.ALWAYS, search::requestFocus);
+        MenuButton menu = named("menu", styled(new MenuButton("", new FontIcon(Feather.MENU)), Styles.BUTTON_ICON, Styles.FLAT, "no-arrow"));
+        menu.setAccessibleText(Words.of("main.menu"));
+        for (List<Action> group : List.of(
+                List.of(actions.write, actions.reply, actions.replyAll, actions.forward, actions.edit),
+                List.of(filing.archive, filing.delete, filing.move, filing.junk, filing.flag, filing.toggleRead, filing.markAllRead, filing.undo),
+                List.of(actions.source, actions.export, actions.exportFolder, filing.newFolder),
+                List.of(refresh, find, settings, lock))) {
+            group.forEach(action -> menu.getItems().add(action.menuItem(true)));
+            menu.getItems().add(new SeparatorMenuItem());
         }
-        return Words.of(model.connectionProblem.get().isEmpty() ? "empty." + model.box.get() : "main.offline");
+        menu.getItems().remove(menu.getItems().size() - 1);
+        return styled(new HBox(styled(actions.write.button(true), Styles.ACCENT), refresh.button(false), Controls.spacer(), searchField(list), Controls.spacer(),
+                lock.button(false), settings.button(false), menu), "bar", "top-bar");
     }
 
-    private void compose(Draft draft) {
-        new ComposerWindow(new ComposerModel(model.service, draft, model::sent), dialogs)
-                .showOver(root.getScene().getWindow());
+    private TextField searchField(MailList list) {
+        search.setLeft(new FontIcon(Feather.SEARCH));
+        search.setPromptText(Words.of("main.searchPrompt"));
+        search.setAccessibleText(Words.of("action.find"));
+        search.setTooltip(new Tooltip(Words.of("main.searchHelp")));
+        search.setPrefWidth(460);
+        PauseTransition typing = new PauseTransition(javafx.util.Duration.millis(200));
+        typing.setOnFinished(event -> model.query.set(search.getText()));
+        search.textProperty().addListener((property, before, now) -> typing.playFromStart());
+        model.query.addListener((property, before, now) -> {
+            if (now.isEmpty()) {
+                search.clear();
+            }
+        });
+        search.setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ESCAPE) {
+                search.clear();
+            }
+            if (Set.of(KeyCode.ESCAPE, KeyCode.ENTER, KeyCode.DOWN).contains(key.getCode())) {
+                list.root().requestFocus();
+            }
+        });
+        return search;
     }
 
     Parent root() {

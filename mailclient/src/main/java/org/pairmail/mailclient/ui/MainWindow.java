@@ -1,69 +1,146 @@
 package org.pairmail.mailclient.ui;
 
-import atlantafx.base.theme.PrimerLight;
-import java.time.Duration;
-import javafx.application.Application;
-import javafx.geometry.Rectangle2D;
-import javafx.scene.Parent;
-import javafx.scene.layout.StackPane;
-import javafx.stage.Screen;
-import javafx.stage.Stage;
-import javafx.stage.WindowEvent;
+import org.pairmail.core.internal.support.Failure;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Profile;
-
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import javafx.scene.Parent;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.vault.Profile;
+import javafx.geometry.Rectangle2D;
+import javafx.stage.Screen;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+import java.nio.file.StandardOpenOption;
+import org.pairmail.mailclient.vault.SystemKeyring;
+import java.io.UncheckedIOException;
+import javafx.stage.WindowEvent;
+import java.nio.channels.OverlappingFileLockException;
 /** One profile's window. It leads through unlocking and set-up to the mail. */
 public final class MainWindow {
-    private static final Duration USUAL_POLL = Duration.ofSeconds(20);
-
     private final Stage stage;
-    private final FileDialogs dialogs;
-    private Runnable stopPolling = () -> {};
+    private final Surroundings surroundings;
+    private @Nullable FileChannel claim;
+    private @Nullable MailModel model;
 
-    public MainWindow(Stage stage, FileDialogs dialogs) {
-        this(stage, dialogs, 1080, 720);
+    public MainWindow(Stage stage, Surroundings surroundings) {
+        this(stage, surroundings, 1240, 780);
     }
 
-    public MainWindow(Stage stage, FileDialogs dialogs, double width, double height) {
+    public MainWindow(Stage stage, Surroundings surroundings, double width, double height) {
         this.stage = stage;
-        this.dialogs = dialogs;
-        Application.setUserAgentStylesheet(new PrimerLight().getUserAgentStylesheet());
+        this.surroundings = surroundings;
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        Controls.furnish(
-                stage, new StackPane(), Math.min(width, screen.getWidth()), Math.min(height, screen.getHeight() - 40));
+        Controls.furnish(stage, new StackPane(), Math.min(width, screen.getWidth()), Math.min(height, screen.getHeight() - 40));
         stage.setTitle(Words.of("app.name"));
-
-        stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, event -> stopPolling.run());
+        stage.setOnCloseRequest(event -> {
+            event.consume();
+            leave(stage::close);
+        });
+        stage.addEventHandler(WindowEvent.WINDOW_HIDDEN, event -> release());
     }
 
     public void start(Profile profile) {
-        show(
-                profile.hasVault()
-                        ? SetupPages.unlock(profile, this::continueWith)
-                        : SetupPages.firstInvitation(profile, this::continueWith));
-    }
-
-    private void continueWith(MailService service) {
-        if (service.address().isEmpty()) {
-            show(SetupPages.invitation(service, this::continueWith));
-        } else if (service.account().isEmpty()) {
-            show(new AccountPage(service, dialogs, this::continueWith).root());
-        } else {
-            showMail(service, USUAL_POLL);
+        Theme.apply(profile);
+        try {
+            claim(profile);
+        } catch (IOException e) {
+            FormPage page = new FormPage(Words.of("taken.title"), Words.sentence(Failure.of(e)));
+            page.addSubmit(Words.of("reader.retry"), () -> progress -> profile, this::start);
+            show(page.root());
+            return;
+        }
+        if (!profile.hasVault()) {
+            show(new InvitationPage(profile, Optional.empty(), surroundings.dialogs(), Optional.empty(), this::continueWith).root());
+            return;
+        }
+        Parent unlock = UnlockPage.of(profile, this::continueWith);
+        show(unlock);
+        if (SystemKeyring.isChosenFor(profile)) {
+            Background.ANY_ORDER.run(() -> SystemKeyring.unlock(profile),
+                    vault -> vault.filter(unused -> unlock.getScene() != null).map(MailService::new).ifPresent(this::continueWith), problem -> {});
         }
     }
 
-    /** For a service that is enrolled and has its account. */
-    public void showMail(MailService service, Duration poll) {
-        MailModel model = new MailModel(service);
-        Runnable settings = () -> show(new AccountPage(service, dialogs, changed -> showMail(changed, poll)).root());
-        stage.setTitle(Words.of("app.titleFor", service.address().orElseThrow()));
-        show(new MailView(model, dialogs, settings).root());
-        stopPolling = model.poll(poll);
+    /** Two windows on one profile would each take the other's open drafts for ones that a crash has left. */
+    private void claim(Profile profile) throws IOException {
+        PrivateFiles.createFolder(profile.folder());
+        FileChannel channel = FileChannel.open(profile.folder().resolve("app.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (channel.tryLock() == null) {
+                throw new OverlappingFileLockException();
+            }
+            claim = channel;
+        } catch (OverlappingFileLockException taken) {
+            channel.close();
+            throw new Failure("already-open", Words.of("taken.detail"));
+        }
+    }
+
+    private void continueWith(MailService service) {
+        if (service.keyring.memberships().isEmpty()) {
+            show(new InvitationPage(service.vault.profile, Optional.of(service), surroundings.dialogs(), Optional.empty(), this::continueWith).root());
+        } else if (service.accounts.all().isEmpty()) {
+            show(new AccountPage(service, surroundings, service.accounts.awaited().orElse(""), Optional.empty(), () -> continueWith(service)).root());
+        } else {
+            showMail(service);
+        }
+    }
+
+    /** For a service that is enrolled and has an account. */
+    public void showMail(MailService service) {
+        Profile profile = service.vault.profile;
+        Theme.apply(profile);
+        MailModel mail = new MailModel(service, surroundings, stage);
+        model = mail;
+        SettingsPage settings = new SettingsPage(mail, this::show);
+        // The lock would mean nothing if the keyring then opened it by itself.
+        MailView view = new MailView(mail, settings::open, () -> leave(() -> show(UnlockPage.of(profile, this::continueWith))));
+        settings.onClose(() -> {
+            mail.watchAccounts();
+            show(view.root());
+        });
+        stage.titleProperty().bind(mail.title);
+        show(view.root());
+        mail.start();
+    }
+
+    /** {@code then} runs once every open draft is safe. */
+    private void leave(Runnable then) {
+        MailModel open = model;
+        if (open == null) {
+            then.run();
+            return;
+        }
+        open.composers.closeAll(() -> {
+            closeModel();
+            then.run();
+        });
+    }
+
+    private void closeModel() {
+        if (model != null) {
+            model.close();
+            model = null;
+            stage.titleProperty().unbind();
+            stage.setTitle(Words.of("app.name"));
+        }
+    }
+
+    private void release() {
+        closeModel();
+        try {
+            if (claim != null) {
+                claim.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void show(Parent page) {
-        stopPolling.run();
         stage.getScene().setRoot(page);
         stage.show();
     }

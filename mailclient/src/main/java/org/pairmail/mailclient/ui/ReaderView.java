@@ -1,188 +1,120 @@
 package org.pairmail.mailclient.ui;
 
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.mail.Flag;
+import javafx.scene.layout.FlowPane;
+import java.util.function.Function;
+import javafx.scene.layout.HBox;
+import javafx.beans.InvalidationListener;
+import java.util.List;
+import javafx.scene.Node;
+import java.util.Optional;
+import javafx.geometry.Pos;
+import javafx.scene.layout.Region;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.scene.layout.StackPane;
+import java.util.stream.Stream;
+import org.pairmail.mailclient.store.Summary;
+import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
-
-import atlantafx.base.theme.Styles;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.scene.Node;
-import javafx.scene.control.Button;
-import javafx.scene.control.Label;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.Tooltip;
-import javafx.scene.layout.FlowPane;
-import javafx.scene.layout.GridPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
-import javafx.scene.layout.VBox;
-import javafx.stage.Window;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import org.pairmail.mailclient.service.Attachment;
-import org.pairmail.mailclient.service.Draft;
-import org.pairmail.mailclient.service.Protection;
-import org.pairmail.mailclient.service.ShownMail;
-import org.pairmail.mailclient.ui.MailModel.ReaderState;
-
-/** Shows one mail. Its status stands above all that the sender wrote. */
+/** The pane beside the list. It shows what is selected, and lets go of a mail as soon as that is not. */
 final class ReaderView {
-    private static final int MAX_ATTACHMENT_BUTTONS = 100;
-
     private final MailModel model;
-    private final FileDialogs dialogs;
-    private final Consumer<Draft> compose;
+    private final FilingActions filing;
+    private final MailActions actions;
     private final StackPane root = named("reader", new StackPane());
+    private final Job opening = new Job(Background.ANY_ORDER);
+    private final HBox progress = opening.view();
+    private final Bodies bodies;
+    private long shown;
+    private long request;
 
-    ReaderView(MailModel model, FileDialogs dialogs, Consumer<Draft> compose) {
+    ReaderView(MailModel model, FilingActions filing, MailActions actions) {
         this.model = model;
-        this.dialogs = dialogs;
-        this.compose = compose;
-        root.setMinWidth(380);
-        model.reader.addListener((property, before, now) -> show(now));
-        show(model.reader.get());
-    }
-
-    private void show(ReaderState state) {
-        Node content;
-        if (state instanceof ReaderState.Showing showing) {
-            content = page(showing.open());
-        } else if (state instanceof ReaderState.Failed failed) {
-            content = styled(
-                    new VBox(
-                            Controls.notice("bad", Feather.ALERT_CIRCLE, new SimpleStringProperty(failed.problem())),
-                            retry()),
-                    "reader");
-        } else if (state instanceof ReaderState.Loading) {
-            content = Controls.spinner(new SimpleBooleanProperty(true));
-        } else {
-            content = Controls.placeholder(Feather.MAIL, new SimpleStringProperty(Words.of("reader.none")));
-        }
-        root.getChildren().setAll(content);
-    }
-
-    private VBox page(OpenMail open) {
-        Label subject = named(
-                "subject",
-                styled(new Label(open.subject().isEmpty() ? Words.of("mail.noSubject") : open.subject()), "subject"));
-        subject.setWrapText(true);
-        TextArea text = named("text", styled(new TextArea(open.text()), "mail-text"));
-        text.setEditable(false);
-        text.setWrapText(true);
-        text.setAccessibleText(Words.of("reader.text"));
-        text.setPrefHeight(60);
-        VBox.setVgrow(text, Priority.ALWAYS);
-
-        VBox page = styled(new VBox(status(open.mail().protection())), "reader");
-        if (open.mail().outerFromDiffers()) {
-            page.getChildren()
-                    .add(Controls.notice(
-                            "doubtful", Feather.SHUFFLE, new SimpleStringProperty(Words.of("reader.passedOn"))));
-        }
-        page.getChildren().addAll(subject, headers(open), actions(open), text);
-        if (!open.attachments().isEmpty()) {
-            page.getChildren().add(attachments(open.attachments()));
-        }
-        return page;
-    }
-
-    private static HBox status(Protection protection) {
-        StatusLook look = StatusLook.of(protection.level());
-        String detail = protection.level() == Protection.Level.NOT_ENCRYPTED
-                ? Words.of("status.NOT_ENCRYPTED.detail")
-                : Words.sentence(protection.detail());
-        VBox words = new VBox(
-                1,
-                named("status", styled(Controls.paragraph(Words.of("status." + protection.level())), "headline")),
-                named("status-detail", Controls.paragraph(detail)));
-        return styled(new HBox(new FontIcon(look.icon()), words), "notice", look.tone());
-    }
-
-    private static GridPane headers(OpenMail open) {
-        Map<String, String> rows = new LinkedHashMap<>(open.people());
-        rows.put("arrived", Words.dateAndTime(open.summary().arrival()));
-        GridPane grid = new GridPane();
-        grid.setHgap(12);
-        grid.setVgap(3);
-        rows.forEach((header, value) -> {
-            Label name = styled(new Label(Words.of("reader." + header)), Styles.TEXT_MUTED);
-            name.setMinWidth(Region.USE_PREF_SIZE);
-            Label shown = named("header-" + header, new Label(value));
-            Tooltip whole = new Tooltip(value);
-            whole.setWrapText(true);
-            whole.setMaxWidth(600);
-            shown.setTooltip(whole);
-            grid.addRow(grid.getRowCount(), name, shown);
+        this.filing = filing;
+        this.actions = actions;
+        bodies = new Bodies(actions::follow);
+        root.setMinWidth(340);
+        progress.setAlignment(Pos.CENTER);
+        model.selection.addListener((property, before, now) -> select(now));
+        model.statuses.addListener((InvalidationListener) change -> {
+            if (shown < 0) {
+                select(model.selection.get());
+            }
         });
-        return grid;
+        select(List.of());
     }
 
-    private FlowPane actions(OpenMail open) {
-        ShownMail mail = open.mail();
-        FlowPane actions = new FlowPane(8, 6);
-        if (mail.failure().isPresent()) {
-            actions.getChildren().add(retry());
-        } else {
-            actions.getChildren()
-                    .addAll(
-                            named(
-                                    "reply",
-                                    Controls.button(
-                                            Words.of("reader.reply"),
-                                            Feather.CORNER_UP_LEFT,
-                                            () -> reply(mail, false))),
-                            named(
-                                    "reply-all",
-                                    Controls.button(
-                                            Words.of("reader.replyAll"), Feather.USERS, () -> reply(mail, true))));
+    private void select(List<ListRow> rows) {
+        if (rows.size() != 1) {
+            shown = 0;
+            clear();
+            root.getChildren().setAll(rows.isEmpty() ? Controls.placeholder(Feather.MAIL, new SimpleStringProperty(Words.of("reader.none"))) : several(rows));
+            return;
         }
-        actions.getChildren()
-                .add(named(
-                        "source",
-                        Controls.button(
-                                Words.of("reader.source"), Feather.SERVER, () -> SourceWindow.show(window(), mail))));
-        if (mail.isSealed() && (mail.failure().isPresent() || mail.outerFromDiffers())) {
-            actions.getChildren()
-                    .add(Controls.button(Words.of("reader.outer"), Feather.EYE, () -> model.showOuter(open)));
+        Summary mail = rows.get(0).mail();
+        if (mail.isLetter()) {
+            shown = mail.id();
+            load(unused -> model.service.drafts.letter(-mail.id()), letter -> LetterPage.of(letter, filing, actions, bodies));
+        } else if (mail.id() != shown) {
+            read(mail);
         }
-        actions.getChildren().forEach(button -> styled(button, Styles.SMALL));
-        return actions;
     }
 
-    private Button retry() {
-        return Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, model::reopen);
+    private void clear() {
+        request++;
+        opening.cancel();
+        bodies.clear();
+        root.getChildren().setAll(progress);
     }
 
-    private void reply(ShownMail mail, boolean toAll) {
-        Background.run(
-                () -> Draft.replyTo(mail, model.service.address().orElseThrow(), toAll), compose, model.problem::set);
+    void read(Summary summary) {
+        shown = summary.id();
+        clear();
+        load(watched -> OpenMail.of(summary, model.service.reading.read(summary.id(), watched)), open -> {
+            if (!summary.has(Flag.SEEN) || !summary.level().equals(Optional.of(open.mail().protection().level()))) {
+                model.changed();
+            }
+            return page(open);
+        });
     }
 
-    private Region attachments(List<Attachment> attachments) {
-        FlowPane buttons = named("attachments", new FlowPane(8, 6));
-        for (Attachment attachment : attachments.subList(0, Math.min(attachments.size(), MAX_ATTACHMENT_BUTTONS))) {
-            Button button = Controls.fileButton(
-                    attachment.name() + "  (" + Words.size(attachment.size()) + ")",
-                    Feather.DOWNLOAD,
-                    Words.of("reader.save", attachment.name()),
-                    () -> dialogs.save(window(), attachment.name()).ifPresent(file -> model.save(attachment, file)));
-            buttons.getChildren().add(button);
-        }
-        if (attachments.size() > MAX_ATTACHMENT_BUTTONS) {
-            buttons.getChildren()
-                    .add(new Label(Words.of("reader.moreAttachments", attachments.size() - MAX_ATTACHMENT_BUTTONS)));
-        }
-        return Controls.scrollingPastThreeRows(buttons);
+    void show(Job.Work<OpenMail> other) {
+        load(other, this::page);
     }
 
-    private Window window() {
-        return root.getScene().getWindow();
+    private Node page(OpenMail open) {
+        return new MailPage(open, this, model, filing, actions).with(bodies.of(open));
+    }
+
+    private <T> void load(Job.Work<T> work, Function<T, Node> page) {
+        long own = ++request;
+        opening.run(Words.of("job.fetching"), work, result -> {
+            if (own == request) {
+                root.getChildren().setAll(page.apply(result));
+            }
+        }, problem -> {
+            if (own == request) {
+                root.getChildren().setAll(failed(problem.isEmpty() ? Words.of("reader.cancelled") : problem));
+            }
+        });
+    }
+
+    private VBox failed(String problem) {
+        return styled(new VBox(Controls.notice("bad", Feather.ALERT_CIRCLE, new SimpleStringProperty(problem)), Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, () -> {
+            shown = 0;
+            select(model.selection.get());
+        })), "reader");
+    }
+
+    private VBox several(List<ListRow> rows) {
+        VBox page = Controls.placeholder(Feather.LAYERS, new SimpleStringProperty(Words.of("reader.several", rows.stream().mapToInt(row -> row.covered().size()).sum())));
+        FlowPane buttons = new FlowPane(8, 8);
+        buttons.setAlignment(Pos.CENTER);
+        Stream.of(filing.archive, filing.move, filing.delete, filing.toggleRead, filing.flag).forEach(action -> buttons.getChildren().add(action.button(true)));
+        page.getChildren().add(buttons);
+        return page;
     }
 
     Region root() {

@@ -1,5 +1,7 @@
 package org.pairmail.mailclient.ui;
 
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.mail.ShownMail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
@@ -13,8 +15,6 @@ import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
-import org.pairmail.mailclient.service.SafeText;
-import org.pairmail.mailclient.service.ShownMail;
 
 /** Shows a mail as the server holds it. */
 final class SourceWindow {
@@ -22,8 +22,7 @@ final class SourceWindow {
 
     private SourceWindow() {}
 
-    static void show(Window near, ShownMail mail) {
-        byte[] source = mail.source().get();
+    static void show(Window near, byte[] source) {
         String text = SafeText.block(new String(source, 0, Math.min(source.length, MAX_BYTES), UTF_8));
         TextArea area = named("source-text", styled(new TextArea(text), "mail-text", "source"));
         area.setEditable(false);

@@ -1,66 +1,106 @@
 package org.pairmail.mailclient.ui;
 
-import static org.pairmail.mailclient.ui.Controls.styled;
-
-import atlantafx.base.theme.Styles;
-import javafx.css.PseudoClass;
-import javafx.geometry.Pos;
-import javafx.scene.Node;
-import javafx.scene.control.Label;
-import javafx.scene.control.ListCell;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.mail.Flag;
 import org.kordamp.ikonli.javafx.FontIcon;
-import org.pairmail.mailclient.service.Box;
-import org.pairmail.mailclient.service.Summary;
-
+import javafx.scene.layout.HBox;
+import javafx.scene.control.Label;
+import java.util.List;
+import javafx.scene.control.ListCell;
+import javafx.scene.Node;
+import org.jspecify.annotations.Nullable;
+import javafx.geometry.Pos;
+import javafx.css.PseudoClass;
+import javafx.scene.layout.Region;
+import java.util.stream.Stream;
+import atlantafx.base.theme.Styles;
+import org.pairmail.mailclient.store.Summary;
+import javafx.scene.layout.VBox;
+import static org.pairmail.mailclient.ui.Controls.styled;
+import javafx.scene.input.ClipboardContent;
+import javafx.scene.input.TransferMode;
+import javafx.scene.input.MouseEvent;
 /** A row of the mail list. */
-final class SummaryCell extends ListCell<Summary> {
-    private static final PseudoClass UNREAD = PseudoClass.getPseudoClass("unread");
-    private static final int MAX_LENGTH = 200;
+final class SummaryCell extends ListCell<ListRow> {
+    static final double HEIGHT = 60;
 
-    SummaryCell() {
+    private static final PseudoClass UNREAD = PseudoClass.getPseudoClass("unread");
+    private static final PseudoClass IN_THREAD = PseudoClass.getPseudoClass("in-thread");
+    private static final int MAX_LENGTH = 200;
+    private static final int ROWS_AHEAD = 10;
+
+    private final MailModel model;
+
+    SummaryCell(MailModel model) {
+        this.model = model;
         // With no width of its own a cell takes the list's, and long text is cut instead of scrolled.
         setPrefWidth(0);
+        setOnDragDetected(event -> {
+            if (!isEmpty()) {
+                // Other programs can see what is dragged, so it says nothing.
+                ClipboardContent nothing = new ClipboardContent();
+                nothing.putString(Words.of("app.name"));
+                startDragAndDrop(TransferMode.MOVE).setContent(nothing);
+            }
+        });
     }
 
     @Override
-    protected void updateItem(@Nullable Summary row, boolean empty) {
+    protected void updateItem(@Nullable ListRow row, boolean empty) {
         super.updateItem(row, empty);
         if (empty || row == null) {
             setGraphic(null);
             setAccessibleText(null);
             return;
         }
-        String people = Controls.shortened(row.correspondent(), MAX_LENGTH);
-        Label who = new Label(row.id().box() == Box.SENT ? Words.of("mail.to", people) : people);
-        Label subject = styled(
-                new Label(
-                        row.subject().isEmpty()
-                                ? Words.of("mail.noSubject")
-                                : Controls.shortened(row.subject(), MAX_LENGTH)),
-                Styles.TEXT_MUTED);
-        Label time = styled(new Label(Words.when(row.arrival())), "time");
+        if (getIndex() >= getListView().getItems().size() - ROWS_AHEAD) {
+            model.showOlder();
+        }
+        Summary mail = row.mail();
+        boolean unread = row.covered().stream().anyMatch(each -> !each.has(Flag.SEEN));
+        String who = Controls.shortened(row.outgoing() ? Words.of(mail.to().isEmpty() ? "mail.toNobody" : "mail.to", mail.to()) : mail.sender(), MAX_LENGTH);
+        String subject = Controls.shortened(Words.subjectOf(mail), MAX_LENGTH);
+        Label time = styled(new Label((row.where().isEmpty() ? "" : Controls.shortened(row.where(), 16) + " · ") + Words.when(mail.arrival())), "time");
         time.setMinWidth(Region.USE_PREF_SIZE);
-        StatusLook look = StatusLook.of(row.level());
-        VBox lines = styled(
-                new VBox(3, line(who, time), line(subject, styled(new FontIcon(look.icon()), look.tone()))), "summary");
+        VBox lines = styled(new VBox(3, line(new Label(who), List.of(time)), line(styled(new Label(subject), Styles.TEXT_MUTED), marks(row))), "summary");
         lines.setAlignment(Pos.CENTER_LEFT);
-        lines.pseudoClassStateChanged(UNREAD, row.unread());
+        lines.pseudoClassStateChanged(UNREAD, unread);
+        lines.pseudoClassStateChanged(IN_THREAD, !row.isFirst());
         setGraphic(lines);
-        setAccessibleText(String.join(
-                ", ",
-                Words.of("status." + row.level()),
-                row.unread() ? Words.of("mail.unread") : "",
-                who.getText(),
-                subject.getText(),
-                time.getText()));
+        setAccessibleText(Stream.of(mail.level().map(level -> Words.of("status." + level)).orElse(""), unread ? Words.of("mail.unread") : "",
+                mail.has(Flag.FLAGGED) ? Words.of("mail.flagged") : "", who, subject, time.getText(),
+                row.thread().size() > 1 && row.isFirst() ? Words.of("mail.thread", row.thread().size()) : "").filter(part -> !part.isEmpty()).collect(Collectors.joining(", ")));
     }
 
-    private static HBox line(Label text, Node atEnd) {
-        HBox line = new HBox(4, text, Controls.spacer(), atEnd);
+    private List<Node> marks(ListRow row) {
+        List<Node> marks = new ArrayList<>();
+        if (row.thread().size() > 1 && row.isFirst()) {
+            Label count = styled(new Label(Words.of("main.count", row.thread().size()), new FontIcon(row.open() ? Feather.CHEVRON_DOWN : Feather.CHEVRON_RIGHT)), "thread-count");
+            count.setMinWidth(Region.USE_PREF_SIZE);
+            count.addEventFilter(MouseEvent.MOUSE_PRESSED, click -> {
+                model.setOpen(row, !row.open());
+                click.consume();
+            });
+            marks.add(count);
+        }
+        if (row.mail().has(Flag.ANSWERED)) {
+            marks.add(styled(new FontIcon(Feather.CORNER_UP_LEFT), "plain"));
+        }
+        if (row.covered().stream().anyMatch(Summary::hasAttachments)) {
+            marks.add(styled(new FontIcon(Feather.PAPERCLIP), "plain"));
+        }
+        if (row.covered().stream().anyMatch(each -> each.has(Flag.FLAGGED))) {
+            marks.add(styled(new FontIcon(Feather.FLAG), "bad"));
+        }
+        row.mail().level().map(StatusLook::of).ifPresent(look -> marks.add(styled(new FontIcon(look.icon()), look.tone())));
+        return marks;
+    }
+
+    private static HBox line(Label text, List<Node> atEnd) {
+        HBox line = new HBox(5, text, Controls.spacer());
+        line.getChildren().addAll(atEnd);
         line.setAlignment(Pos.CENTER_LEFT);
         return line;
     }

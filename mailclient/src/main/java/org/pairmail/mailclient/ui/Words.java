@@ -1,5 +1,9 @@
 package org.pairmail.mailclient.ui;
 
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.mail.SafeText;
 import java.text.MessageFormat;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,7 +13,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.FormatStyle;
 import java.util.Locale;
 import java.util.ResourceBundle;
-import org.pairmail.mailclient.service.SafeText;
 
 /** The app's wording. */
 final class Words {
@@ -27,6 +30,16 @@ final class Words {
         String text = SafeText.line(phrase);
         return (text.matches("[a-z]+ .*") ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text)
                 + (text.isEmpty() || text.endsWith(".") ? "" : ".");
+    }
+
+    static String sentence(Failure failure) {
+        return sentence(String.valueOf(failure.getMessage()));
+    }
+
+    /** Until a sealed mail is opened, all that is known of its subject is the placeholder. */
+    static String subjectOf(Summary mail) {
+        boolean shut = mail.level().map(level -> level == Protection.Level.UNREADABLE).orElse(true);
+        return mail.subject().isEmpty() ? of("mail.noSubject") : shut && mail.subject().equals("[...]") ? of("mail.sealed") : mail.subject();
     }
 
     static String size(long bytes) {

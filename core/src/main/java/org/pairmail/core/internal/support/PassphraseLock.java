@@ -1,5 +1,6 @@
 package org.pairmail.core.internal.support;
 
+import org.pairmail.core.internal.io.SecretHex;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -46,9 +47,14 @@ public final class PassphraseLock {
     private final byte[] prefix;
     private final SecretKeySpec key;
 
-    private PassphraseLock(String purpose, byte[] prefix, char[] passphrase) throws Failure {
+    private PassphraseLock(String purpose, byte[] prefix, byte[] derived) {
         this.purpose = purpose;
         this.prefix = prefix;
+        key = new SecretKeySpec(derived, "AES");
+        Arrays.fill(derived, (byte) 0);
+    }
+
+    private static PassphraseLock derive(String purpose, byte[] prefix, char[] passphrase) throws Failure {
         ByteBuffer fields = ByteBuffer.wrap(prefix).position(MAGIC.length + 1);
         int memory = fields.getInt();
         int passes = fields.get();
@@ -67,9 +73,20 @@ public final class PassphraseLock {
         byte[] typed = normalised(passphrase).getBytes(UTF_8);
         byte[] derived = new byte[32];
         argon2.generateBytes(typed, derived);
-        key = new SecretKeySpec(derived, "AES");
         Arrays.fill(typed, (byte) 0);
-        Arrays.fill(derived, (byte) 0);
+        return new PassphraseLock(purpose, prefix, derived);
+    }
+
+    /** Opens what the passphrase opens, until that is changed. */
+    public String exportKey() {
+        return SecretHex.encode(key.getEncoded());
+    }
+
+    /** Takes what {@link #exportKey} gave. */
+    public static PassphraseLock withKey(String purpose, byte[] locked, String exportedKey) throws Failure {
+        checkShape(purpose, locked);
+        return new PassphraseLock(purpose, Arrays.copyOf(locked, PREFIX_BYTES),
+                SecretHex.decode(exportedKey).filter(bytes -> bytes.length == 32).orElseThrow(() -> damaged(purpose)));
     }
 
     /** {@code purpose} names the file in messages, and is authenticated: one kind cannot pose as another. */
@@ -84,7 +101,7 @@ public final class PassphraseLock {
                 .put((byte) PASSES)
                 .put((byte) LANES)
                 .put(salt);
-        return new PassphraseLock(purpose, prefix.array(), passphrase);
+        return derive(purpose, prefix.array(), passphrase);
     }
 
     /** Keyboards differ in how they compose an accented letter, and editors and shells add spaces. */
@@ -104,7 +121,7 @@ public final class PassphraseLock {
     /** Derives the key of an existing file. Whether the passphrase is right shows in {@link #open}. */
     public static PassphraseLock of(String purpose, byte[] locked, char[] passphrase) throws Failure {
         checkShape(purpose, locked);
-        return new PassphraseLock(purpose, Arrays.copyOf(locked, PREFIX_BYTES), passphrase);
+        return derive(purpose, Arrays.copyOf(locked, PREFIX_BYTES), passphrase);
     }
 
     public byte[] lock(byte[] secret) {

@@ -30,7 +30,8 @@ public record PassphraseSource(String what, @Nullable Path file, String option, 
         return passphrase;
     }
 
-    private Optional<char[]> given() throws IOException {
+    /** By a file or a variable. */
+    public Optional<char[]> given() throws IOException {
         Optional<String> text = file == null
                 ? Optional.ofNullable(System.getenv(variable)).filter(value -> !value.isEmpty())
                 : Optional.of(firstLineOf(file));

@@ -1,5 +1,7 @@
 package org.pairmail.core.internal.support;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +14,7 @@ import org.pairmail.core.internal.io.MalformedFileException;
  * @param time the key server's
  * @param device the id of the device that asked
  * @param holdings the person's own address first
+ * @param oauthClients by mail provider, the organisation's client id there, and after a space any client secret
  */
 public record Standing(
         long time,
@@ -19,7 +22,7 @@ public record Standing(
         List<String> domains,
         List<String> partners,
         List<Holding> holdings,
-        List<Peer> devices) {
+        List<Peer> devices, Map<String, String> oauthClients) {
     private static final long MAX_SECONDS = 1L << 40;
 
     /**
@@ -39,11 +42,12 @@ public record Standing(
                 held -> text.append("holds " + held.kind + " " + held.firstPeriod + " " + held.address + "\n"));
         devices.forEach(peer ->
                 text.append("device " + peer.id + " " + peer.enrolled + " " + peer.seen + " " + peer.name + "\n"));
+        oauthClients.forEach((provider, client) -> text.append("oauth-client " + provider + " " + client + "\n"));
         return text.toString();
     }
 
     public static Standing parse(String text) throws Failure {
-        FieldFile fields = new FieldFile(text, Set.of("time", "this-device", "domain", "partner", "holds", "device"));
+        FieldFile fields = new FieldFile(text, Set.of("time", "this-device", "domain", "partner", "holds", "device", "oauth-client"));
         try {
             List<Holding> holdings = new ArrayList<>();
             for (FieldFile.Entry line : fields.all("holds")) {
@@ -68,8 +72,8 @@ public record Standing(
                     fields.one("this-device").text(),
                     fields.all("domain").stream().map(FieldFile.Entry::text).toList(),
                     fields.all("partner").stream().map(FieldFile.Entry::text).toList(),
-                    holdings,
-                    devices);
+                    holdings, devices,
+                    fields.all("oauth-client").stream().collect(Collectors.toMap(line -> line.firstWord().text(), line -> line.afterFirstWord().text(), (first, again) -> first)));
         } catch (MalformedFileException e) {
             throw new Failure(
                     "kdc-error",

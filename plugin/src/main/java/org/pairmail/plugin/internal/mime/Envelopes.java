@@ -18,7 +18,25 @@ import java.util.Set;
 public final class Envelopes {
     private static final byte[] MAGIC = "PAIRMAIL".getBytes(US_ASCII);
 
+    /** What the mail around an envelope says, for those who cannot open it. */
+    public static final String NOTE = """
+            This mail is end-to-end encrypted with Pairmail.
+
+            To read it, open it in the Pairmail app. If you have not set that up
+            yet, ask your organisation's administrator for an invitation; mail
+            that was sent to you before then opens too.
+            """;
+
     private Envelopes() {}
+
+    /** Whether a server, or someone who passed it on, has put anything around a sealed mail. */
+    public static boolean hasMoreThanItsNote(byte[] mail) throws IOException {
+        if (beginsAsEnvelope(new ByteArrayInputStream(mail))) {
+            return false;
+        }
+        List<MimeNode> parts = MimeNode.parse(ByteBuffer.wrap(mail)).children();
+        return parts.size() != 2 || parts.get(0).sizeBound() > 4 * NOTE.length() || !parts.get(0).text().replace("\r", "").strip().equals(NOTE.strip());
+    }
 
     /** Leaves the stream, which supports marks, where it was. */
     public static boolean beginsAsEnvelope(InputStream in) throws IOException {
@@ -37,7 +55,7 @@ public final class Envelopes {
         if (beginsAsEnvelope(new ByteArrayInputStream(mail))) {
             labelOf(new ByteArrayInputStream(mail)).ifPresent(labels::add);
         } else {
-            for (MimeNode part : in(MimeNode.parse(mail))) {
+            for (MimeNode part : in(MimeNode.parse(ByteBuffer.wrap(mail)))) {
                 labelOf(part.content()).ifPresent(labels::add);
             }
         }
@@ -74,10 +92,9 @@ public final class Envelopes {
     /** A letter may begin with the word PAIRMAIL; then text follows it, and not a version byte. */
     private static boolean isEnvelope(MimeNode part) throws IOException {
         InputStream content = part.content();
-        if (!beginsAsEnvelope(content)) {
+        if (!Arrays.equals(content.readNBytes(MAGIC.length), MAGIC)) {
             return false;
         }
-        content.skipNBytes(MAGIC.length);
         int next = content.read();
         return !part.mediaType().startsWith("text/") || (next >= 0 && next < '\t');
     }

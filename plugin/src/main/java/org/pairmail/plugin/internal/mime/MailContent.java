@@ -1,5 +1,8 @@
 package org.pairmail.plugin.internal.mime;
 
+import java.util.Arrays;
+import java.io.OutputStream;
+import org.pairmail.core.PairmailException;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
@@ -17,25 +20,32 @@ public final class MailContent {
     private final List<String> htmls = new ArrayList<>();
     private final List<MimeNode> attachments = new ArrayList<>();
 
-    private MailContent(MailHeaders headers) {
-        this.headers = headers;
+    private final MimeNode root;
+
+    private MailContent(MimeNode root) throws PairmailException {
+        this.root = root;
+        headers = root.headers();
     }
 
     public static MailContent of(byte[] mail) throws IOException {
+        return of(ByteBuffer.wrap(mail));
+    }
+
+    private static MailContent of(ByteBuffer mail) throws IOException {
         MimeNode root = MimeNode.parse(mail);
-        MailContent content = new MailContent(root.headers());
+        MailContent content = new MailContent(root);
         content.collect(root);
         return content;
     }
 
     /** An envelope need not hold a mail; anything else is offered as a file. */
     public static MailContent ofSealed(InputStream plaintext) throws IOException {
-        byte[] bytes = plaintext.readAllBytes();
+        ByteBuffer bytes = BufferStream.rest(plaintext, Integer.MAX_VALUE);
         if (MailHeaders.ifWithinLimit(bytes).filter(MailHeaders::belongToAMail).isPresent()) {
             return of(bytes);
         }
         byte[] header = "Content-Type: application/octet-stream; name=sealed-file\r\n\r\n".getBytes(US_ASCII);
-        return of(ByteBuffer.allocate(header.length + bytes.length)
+        return of(ByteBuffer.allocate(header.length + bytes.limit())
                 .put(header)
                 .put(bytes)
                 .array());
@@ -43,9 +53,17 @@ public final class MailContent {
 
     /** For a mail whose body cannot be shown. Headers past their limit are left out too. */
     public static MailContent headersOf(byte[] mail) {
-        return new MailContent(MailHeaders.ifWithinLimit(mail)
-                .or(() -> MailHeaders.ifWithinLimit(new byte[0]))
-                .orElseThrow());
+        try {
+            int length = MailHeaders.ifWithinLimit(mail).map(headers -> headers.length).orElse(0);
+            return new MailContent(MimeNode.parse(ByteBuffer.wrap(Arrays.copyOf(mail, length))));
+        } catch (PairmailException headersPastTheirLimit) {
+            return headersOf(new byte[0]);
+        }
+    }
+
+    /** The whole mail, for other programs. */
+    public void writeTo(OutputStream out, boolean keepBcc) throws IOException {
+        PortableMail.write(root, keepBcc, out);
     }
 
     private void collect(MimeNode part) throws IOException {

@@ -1,5 +1,7 @@
 package org.pairmail.plugin.internal.mime;
 
+import java.util.stream.Collectors;
+import java.util.regex.MatchResult;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import jakarta.mail.MessagingException;
@@ -35,6 +37,8 @@ public final class MailHeaders {
     private static final Pattern ONE_MAILBOX = Pattern.compile("(?:(?:" + WORD_CHARACTER + "|" + QUOTED + "|" + COMMENT
             + ")*+<" + ADDRESS + ">|" + ADDRESS + ")\\s*+(?:" + COMMENT + ")?");
 
+    private static final Pattern MESSAGE_ID = Pattern.compile("<[!-;=?-~]{1,250}>");
+
     private final InternetHeaders headers;
 
     /** An editor may have put a byte-order mark in front of a saved mail. Other parsers do not skip it. */
@@ -57,8 +61,12 @@ public final class MailHeaders {
     }
 
     public static Optional<MailHeaders> ifWithinLimit(byte[] mail) {
+        return ifWithinLimit(ByteBuffer.wrap(mail));
+    }
+
+    public static Optional<MailHeaders> ifWithinLimit(ByteBuffer mail) {
         try {
-            return Optional.of(new MailHeaders(ByteBuffer.wrap(mail)));
+            return Optional.of(new MailHeaders(mail));
         } catch (PairmailException tooLarge) {
             return Optional.empty();
         }
@@ -85,6 +93,18 @@ public final class MailHeaders {
                 .map(value -> Charsets.guess(value.replaceAll("[\r\n]", "").getBytes(ISO_8859_1))
                         .strip())
                 .toList();
+    }
+
+    /** One line for each of these names, with a byte in each character, and cut to a length. */
+    public String lines(List<String> names, int maxLength) {
+        return names.stream()
+                .flatMap(name -> Optional.ofNullable(headers.getHeader(name, ", ")).map(value -> name + ": " + value.replaceAll("[\r\n]", "")).stream())
+                .map(line -> line.substring(0, Math.min(line.length(), maxLength)) + "\r\n")
+                .collect(Collectors.joining());
+    }
+
+    public List<String> messageIds(String name) {
+        return raw(name).stream().flatMap(value -> MESSAGE_ID.matcher(value).results()).map(MatchResult::group).toList();
     }
 
     public Optional<String> text(String name) {

@@ -1,5 +1,6 @@
 package org.pairmail.plugin.internal.mime;
 
+import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
 import org.pairmail.core.Outcome;
@@ -13,9 +14,14 @@ public final class MailSize {
 
     public static byte[] readWithin(InputStream mail, int limit) throws IOException {
         check(mail.available(), limit);
-        byte[] bytes = mail.readNBytes(limit);
-        check(mail.read() < 0 ? bytes.length : Long.MAX_VALUE, limit);
-        return bytes;
+        // A file says how long it is, and is then read without a second copy.
+        byte[] promised = new byte[Math.min(mail.available(), limit)];
+        int length = mail.readNBytes(promised, 0, promised.length);
+        byte[] more = mail.readNBytes(limit - length);
+        check(mail.read() < 0 ? 0 : Long.MAX_VALUE, limit);
+        return length == promised.length && more.length == 0
+                ? promised
+                : ByteBuffer.allocate(length + more.length).put(promised, 0, length).put(more).array();
     }
 
     public static void check(long size, int limit) throws PairmailException {

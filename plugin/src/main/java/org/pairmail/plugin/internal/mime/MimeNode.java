@@ -1,5 +1,6 @@
 package org.pairmail.plugin.internal.mime;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import jakarta.mail.MessagingException;
@@ -24,10 +25,10 @@ public final class MimeNode {
     // Parsed headers take many times their size, so only these few are kept.
     private final ParameterizedValue type;
     private final ParameterizedValue disposition;
-    private final String encoding;
+    final String encoding;
 
-    private final ByteBuffer bytes;
-    private final ByteBuffer body;
+    final ByteBuffer bytes;
+    final ByteBuffer body;
     private final int depth;
     private final Allowance allowance;
     private final List<MimeNode> children = new ArrayList<>();
@@ -62,20 +63,29 @@ public final class MimeNode {
         return this;
     }
 
-    public static MimeNode parse(byte[] mail) throws PairmailException {
+    public static MimeNode parse(ByteBuffer mail) throws PairmailException {
         Allowance allowance = new Allowance();
-        allowance.decodedMailBytes = 3L * mail.length;
-        return new MimeNode(ByteBuffer.wrap(withLineFeeds(mail)), 0, allowance).withChildren();
+        allowance.decodedMailBytes = 3L * mail.limit();
+        return new MimeNode(withLineFeeds(mail), 0, allowance).withChildren();
     }
 
     /** Classic Mac programs end lines with CR alone. */
-    private static byte[] withLineFeeds(byte[] mail) {
-        for (byte c : mail) {
-            if (c == '\n') {
+    private static ByteBuffer withLineFeeds(ByteBuffer mail) {
+        for (int i = 0; i < mail.limit(); i++) {
+            if (mail.get(i) == '\n') {
                 return mail;
             }
         }
-        return new String(mail, ISO_8859_1).replace('\r', '\n').getBytes(ISO_8859_1);
+        return ByteBuffer.wrap(new String(mail.array(), mail.arrayOffset(), mail.limit(), ISO_8859_1).replace('\r', '\n').getBytes(ISO_8859_1));
+    }
+
+    Stream<MimeNode> withDescendants() {
+        return Stream.concat(Stream.of(this), children.stream().flatMap(MimeNode::withDescendants));
+    }
+
+    /** No less than the length of its content. */
+    public int sizeBound() {
+        return encoding.equals("base64") ? body.limit() / 4 * 3 + 3 : body.limit();
     }
 
     private MimeNode child(ByteBuffer bytes) throws PairmailException {
@@ -129,7 +139,7 @@ public final class MimeNode {
 
     /** Without the transfer encoding. */
     public InputStream content() throws IOException {
-        return Multiparts.streamOf(decoded());
+        return encoding.equals("base64") ? new LenientBase64(body) : new BufferStream(decoded());
     }
 
     public String text() throws IOException {
@@ -146,11 +156,11 @@ public final class MimeNode {
             return body;
         }
         if (encoding.equals("base64")) {
-            return ByteBuffer.wrap(LenientBase64.decode(body));
+            return ByteBuffer.wrap(LenientBase64.decodeAll(body));
         }
         try {
             return ByteBuffer.wrap(
-                    MimeUtility.decode(Multiparts.streamOf(body), encoding).readAllBytes());
+                    MimeUtility.decode(new BufferStream(body), encoding).readAllBytes());
         } catch (MessagingException | IOException mislabelled) {
             return body;
         }

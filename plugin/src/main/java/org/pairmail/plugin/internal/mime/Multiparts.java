@@ -43,9 +43,7 @@ final class Multiparts {
         return parts;
     }
 
-    static InputStream streamOf(ByteBuffer bytes) {
-        return new ByteArrayInputStream(bytes.array(), bytes.arrayOffset(), bytes.limit());
-    }
+    
 
     private static int nextLine(ByteBuffer body, int from) {
         for (int i = from; i < body.limit(); i++) {

@@ -1,5 +1,6 @@
 package org.pairmail.plugin.internal.mime;
 
+import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -108,7 +109,7 @@ class MailContentTest {
             content.headers().text("Subject");
             content.headers().date();
             content.headers().soleAuthor();
-            Envelopes.in(MimeNode.parse(mail.toString().getBytes(UTF_8)));
+            Envelopes.in(MimeNode.parse(ByteBuffer.wrap(mail.toString().getBytes(UTF_8))));
             withAuthor += content.headers().mailboxes("From").isEmpty() ? 0 : 1;
         }
         assertThat(withAuthor).isGreaterThan(700);

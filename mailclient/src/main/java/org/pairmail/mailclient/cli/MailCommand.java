@@ -1,0 +1,63 @@
+package org.pairmail.mailclient.cli;
+
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Failure;
+import java.io.IOException;
+import org.pairmail.mailclient.net.ImapSession;
+import java.util.List;
+import org.pairmail.mailclient.service.MailService;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import org.pairmail.mailclient.service.Sync;
+/** A command about the mail of an account. It works from this device where the server is out of reach. */
+abstract class MailCommand extends ProfileCommand {
+    @Option(names = "--account", paramLabel = "ADDRESS", description = "Which account, if there are several. Default: the first.")
+    private @Nullable String account;
+
+    @Option(names = "--offline", description = "Uses what this device has, without asking the server for news.")
+    boolean offline;
+
+    interface Exchange {
+        void with(Sync sync) throws IOException;
+    }
+
+    abstract void run(MailService service, String account) throws IOException;
+
+    @Override
+    final void run() throws IOException {
+        try (MailService service = unlock()) {
+            run(service, (account == null ? service.accounts.first() : service.accounts.get(Address.parse(account).toString())).address());
+        }
+    }
+
+    /** The one that was named, or else all. */
+    final List<String> chosenAccounts(MailService service, String named) {
+        return account == null ? service.accounts.all().stream().map(Account::address).toList() : List.of(named);
+    }
+
+    final void online(MailService service, String address, Exchange exchange) throws IOException {
+        try (Sync sync = service.connect(address, new Sync.Listener() {
+            @Override
+            public void refused(Failure failure) {
+                warn(failure);
+            }
+        })) {
+            exchange.with(sync);
+        }
+    }
+
+    /** A server that does not answer is worth a warning, and any other trouble is a failure. */
+    final void ifOnline(MailService service, String address, Exchange exchange) throws IOException {
+        try {
+            if (!offline) {
+                online(service, address, exchange);
+            }
+        } catch (Failure failure) {
+            if (!failure.code().equals(ImapSession.OFFLINE)) {
+                throw failure;
+            }
+            warn(new Failure(failure.code(), "this is what this device has, since " + failure.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package org.pairmail.mailclient.cli;
+
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import org.pairmail.mailclient.store.Letter;
+import java.util.Locale;
+import org.pairmail.mailclient.service.MailService;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.SafeText;
+@Command(name = "outbox", description = "Lists mail that has not reached everyone, sends it again, or removes it.")
+final class OutboxCommand extends ProfileCommand {
+    @Option(names = "--send", paramLabel = "N", description = "Sends that one to all who are not known to have it.")
+    private @Nullable Long again;
+
+    @Option(names = "--remove", paramLabel = "N", description = "Gives that one up.")
+    private @Nullable Long removed;
+
+    @Override
+    void run() throws IOException {
+        try (MailService service = unlock()) {
+            if (removed != null) {
+                service.outbox.remove(removed);
+            }
+            if (again != null) {
+                SendCommand.tell(this, service.outbox.sendAgain(again, Progress.none()));
+            }
+            for (Letter letter : service.outbox.letters()) {
+                out().println(SafeText.line(letter.id() + "  " + (letter.state() == Letter.State.HELD ? "held" : "queued") + "  " + letter.draft().subject()));
+                letter.dispatch().fates().forEach((recipient, fate) -> out().println("    " + fate.name().toLowerCase(Locale.ROOT) + "  " + recipient));
+                if (!letter.dispatch().problems().isEmpty()) {
+                    out().println("    " + SafeText.line(letter.dispatch().describeProblems()));
+                }
+            }
+            if (service.outbox.letters().isEmpty()) {
+                err().println("The outbox is empty.");
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package org.pairmail.mailclient.cli;
+
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import org.pairmail.mailclient.vault.KeyBackup;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.service.MailService;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import org.pairmail.core.internal.support.PassphraseSource;
+import java.nio.file.Path;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.SystemKeyring;
+import org.pairmail.mailclient.vault.Vault;
+import static java.util.Objects.requireNonNull;
+@Command(name = "vault", description = "Changes the passphrase, uses the system keyring, and backs keys up or restores them.")
+final class VaultCommand extends ProfileCommand {
+    enum Action {
+        PASSPHRASE,
+        REMEMBER,
+        FORGET,
+        BACKUP,
+        RESTORE
+    }
+
+    @Parameters(index = "0", paramLabel = "ACTION", description = "passphrase; remember or forget, in the system keyring; backup FILE; or restore FILE.")
+    private Action action;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "FILE")
+    private @Nullable Path file;
+
+    @Option(names = "--other-passphrase-file", paramLabel = "FILE", description = "Holds the new passphrase, or the backup's. Default: PAIRMAIL_OTHER_PASSPHRASE, or a prompt.")
+    private @Nullable Path otherFile;
+
+    @Override
+    void run() throws IOException {
+        if ((file != null) != (action == Action.BACKUP || action == Action.RESTORE)) {
+            throw wrongUsage("backup and restore take a FILE, and the others none");
+        }
+        if (action == Action.PASSPHRASE) {
+            changePassphrase();
+            return;
+        }
+        try (MailService service = action == Action.RESTORE ? unlockOrCreate() : unlock()) {
+            switch (action) {
+                case REMEMBER -> SystemKeyring.remember(service.vault);
+                case FORGET -> SystemKeyring.forget(service.vault.profile);
+                case BACKUP -> KeyBackup.write(service.vault, requireNonNull(file), other("passphrase for the backup").readNew());
+                default -> out().println("Restored the keys of "
+                        + String.join(", ", KeyBackup.restore(service.vault, service.keyring, requireNonNull(file), other("backup's passphrase").read())) + ".");
+            }
+        }
+    }
+
+    private void changePassphrase() throws IOException {
+        Profile profile = Profile.ofUser(options());
+        if (!profile.hasVault()) {
+            throw Keyring.notEnrolled();
+        }
+        char[] present = passphrase().read();
+        Vault vault = Vault.unlock(profile, present);
+        vault.changePassphrase(present, other("new passphrase").readNew());
+        SystemKeyring.keepUp(vault);
+        out().println("Changed. If the app is running, lock it and unlock it again.");
+    }
+
+    private PassphraseSource other(String what) {
+        return new PassphraseSource(what, otherFile, "--other-passphrase-file", "PAIRMAIL_OTHER_PASSPHRASE");
+    }
+}

@@ -1,0 +1,16 @@
+package org.pairmail.mailclient.mail;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.net.URLConnection;
+/** A file that is attached to a draft. Its content is in the local store, under the number {@code blob}. */
+public record Enclosure(String name, String type, long size, long blob) {
+    public interface Source {
+        InputStream open(Enclosure enclosure) throws IOException;
+    }
+
+    public static String typeOf(String name) {
+        return Objects.requireNonNullElse(URLConnection.guessContentTypeFromName(name), "application/octet-stream");
+    }
+}

@@ -1,0 +1,9 @@
+package org.pairmail.mailclient.mail;
+
+import java.time.Instant;
+/**
+ * What a server says of a mail without sending it.
+ *
+ * @param headers a few header lines, each character a byte
+ */
+public record Listed(long uid, int flags, Instant arrival, long size, String headers) {}

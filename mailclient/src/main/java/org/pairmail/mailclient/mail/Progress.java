@@ -1,0 +1,34 @@
+package org.pairmail.mailclient.mail;
+
+import org.pairmail.core.internal.support.Failure;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+/** Hears how far long work has come. To cancel the work, it throws {@link #cancelled()}. */
+public interface Progress {
+    String CANCELLED = "cancelled";
+
+    static Progress none() {
+        return (done, total) -> {};
+    }
+
+    static Failure cancelled() {
+        return new Failure(CANCELLED, "it was cancelled");
+    }
+
+    void at(long done, long total) throws Failure;
+
+    /** A stream that reports what passes through it. */
+    default OutputStream watching(OutputStream target, long total) {
+        return new FilterOutputStream(target) {
+            private long done;
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                out.write(bytes, offset, length);
+                done += length;
+                at(done, total);
+            }
+        };
+    }
+}

@@ -1,0 +1,32 @@
+package org.pairmail.mailclient.mail;
+
+import org.pairmail.core.Address;
+import org.pairmail.core.Receipt;
+import org.pairmail.plugin.OpenedMail;
+
+/** What a reader may believe of a mail. {@code detail} is a phrase in lower case, or empty. */
+public record Protection(Level level, String detail) {
+    public enum Level {
+        VERIFIED,
+        UNVERIFIED,
+        GUEST,
+        NOT_ENCRYPTED,
+        /** It may be sealed or not; only the outer headers are shown. */
+        UNREADABLE
+    }
+
+    static Protection of(OpenedMail opened) {
+        Level level = switch (opened.senderStatus()) {
+            case VERIFIED -> Level.VERIFIED;
+            case UNVERIFIED -> Level.UNVERIFIED;
+            case GUEST -> Level.GUEST;
+        };
+        return new Protection(level, opened.doubt().orElseGet(() -> vouchedFor(opened.receipt())));
+    }
+
+    private static String vouchedFor(Receipt receipt) {
+        Address sender = receipt.sender().orElseThrow();
+        return "it was sealed by " + sender
+                + (receipt.realm().partners().contains(sender) ? ", a partner whom your organisation has invited" : "");
+    }
+}

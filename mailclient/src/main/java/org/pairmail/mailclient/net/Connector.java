@@ -1,0 +1,159 @@
+package org.pairmail.mailclient.net;
+
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.plugin.internal.kdc.AdjustedSockets;
+import jakarta.mail.AuthenticationFailedException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import org.pairmail.core.internal.support.Failure;
+import java.util.HashMap;
+import org.pairmail.plugin.internal.kdc.Https;
+import java.io.IOException;
+import java.util.Map;
+import jakarta.mail.MessagingException;
+import org.pairmail.mailclient.mail.Progress;
+import java.util.Properties;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+import javax.net.ssl.SSLSocketFactory;
+import org.pairmail.core.internal.support.Server;
+import jakarta.mail.Session;
+import java.util.Set;
+import java.net.Socket;
+import org.pairmail.mailclient.vault.Tls;
+import java.net.UnknownHostException;
+import org.eclipse.angus.mail.imap.IMAPStore;
+import jakarta.mail.Service;
+import java.security.cert.CertificateException;
+/** Connects to an account's servers: always TLS, always with the host name checked, always with time-outs. */
+public final class Connector {
+    public static final String LOGIN_REFUSED = "login-refused";
+
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration READ_WRITE_TIMEOUT = Duration.ofSeconds(60);
+
+    public final Account account;
+    private final AccessTokens tokens;
+    private final SSLSocketFactory sockets;
+    private final Set<Socket> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean aborted;
+
+    public Connector(Account account, AccessTokens tokens) throws IOException {
+        this.account = account;
+        this.tokens = tokens;
+        sockets = new AdjustedSockets(Tls.trusting(account.authorities()), (tls, plain) -> {
+            open.removeIf(Socket::isClosed);
+            open.add(plain);
+            if (aborted) {
+                abort();
+            }
+        });
+    }
+
+    public ImapSession imap() throws IOException {
+        Properties properties = propertiesFor("imap", account.imap());
+        try {
+            IMAPStore store = (IMAPStore) Session.getInstance(properties).getStore("imap");
+            logIn(store, account.imap());
+            return new ImapSession(store, this);
+        } catch (MessagingException e) {
+            throw explain(account.imap(), e);
+        }
+    }
+
+    /** {@code utf8} is for addresses outside ASCII, which not every server takes. */
+    public SmtpSession smtp(boolean utf8) throws IOException {
+        Properties properties = propertiesFor("smtp", account.smtp());
+        properties.setProperty("mail.smtp.auth", "true");
+        properties.setProperty("mail.smtp.from", account.address());
+        // The default would look this machine's name up, and give it away.
+        properties.setProperty("mail.smtp.localhost", "[127.0.0.1]");
+        properties.setProperty("mail.smtp.quitwait", "false");
+        properties.setProperty("mail.mime.allowutf8", Boolean.toString(utf8));
+        try {
+            SMTPTransport transport = (SMTPTransport) Session.getInstance(properties).getTransport("smtp");
+            logIn(transport, account.smtp());
+            return new SmtpSession(transport, this);
+        } catch (MessagingException e) {
+            throw explain(account.smtp(), e);
+        }
+    }
+
+    private void logIn(Service service, Server server) throws IOException, MessagingException {
+        Account.Login login = account.login();
+        try {
+            service.connect(server.host(), server.port(), login.user(), login.oauth() == null ? login.secret() : tokens.current(account));
+        } catch (AuthenticationFailedException e) {
+            // A token can be withdrawn before its time.
+            if (login.oauth() == null) {
+                throw e;
+            }
+            tokens.forget(account);
+            service.connect(server.host(), server.port(), login.user(), tokens.current(account));
+        }
+    }
+
+    /** From any thread: breaks off whatever is going on, for good. */
+    @SuppressWarnings("EmptyCatch")
+    public void abort() {
+        aborted = true;
+        for (Socket socket : open) {
+            try {
+                socket.close();
+            } catch (IOException closedAllTheSame) {
+                // The others must still be closed.
+            }
+        }
+    }
+
+    /** The work is done by now, so a server that drops the line first has done no harm. */
+    @SuppressWarnings("EmptyCatch")
+    static void hangUp(Service service) {
+        try {
+            service.close();
+        } catch (MessagingException alreadyGone) {
+            // Jakarta Mail closes the socket all the same.
+        }
+    }
+
+    private Properties propertiesFor(String protocol, Server server) {
+        boolean startTls = server.security() == Server.Security.STARTTLS;
+        Map<String, Object> settings = new HashMap<>(Map.of(
+                "ssl.enable", Boolean.toString(!startTls),
+                "starttls.enable", Boolean.toString(startTls),
+                "starttls.required", Boolean.toString(startTls),
+                "ssl.checkserveridentity", "true",
+                "ssl.protocols", "TLSv1.3 TLSv1.2",
+                "ssl.socketFactory", sockets,
+                "socketFactory.fallback", "false",
+                "connectiontimeout", Long.toString(CONNECT_TIMEOUT.toMillis()),
+                "timeout", Long.toString(READ_WRITE_TIMEOUT.toMillis()),
+                "writetimeout", Long.toString(READ_WRITE_TIMEOUT.toMillis())));
+        if (account.login().oauth() != null) {
+            settings.put("auth.mechanisms", "XOAUTH2");
+        }
+        Properties properties = new Properties();
+        settings.forEach((name, value) -> properties.put("mail." + protocol + "." + name, value));
+        return properties;
+    }
+
+    Failure explain(Server server, Exception thrown) {
+        String cause = Failure.rootMessage(thrown);
+        if (aborted) {
+            return Progress.cancelled();
+        }
+        // Jakarta Mail also reports a line that drops during the login as a refusal.
+        if (thrown instanceof AuthenticationFailedException && !cause.matches(".*(\\[EOF]|UNAVAILABLE|^4\\d\\d ).*") && !Failure.hasCause(thrown, IOException.class)) {
+            return new Failure(LOGIN_REFUSED, server + " refused the user " + account.login().user()
+                    + (account.login().oauth() == null ? " or the password; check both" : "; sign in again in the account's settings"));
+        }
+        if (Failure.hasCause(thrown, CertificateException.class)) {
+            return new Failure(Https.UNTRUSTED, "the certificate of " + server + " is not trusted (" + cause
+                    + "); check the server's name and this computer's clock, or give your organisation's CA certificate");
+        }
+        if (Failure.hasCause(thrown, UnknownHostException.class)) {
+            return new Failure(ImapSession.OFFLINE, server.host() + " was not found; check the name and your network");
+        }
+        return new Failure(ImapSession.OFFLINE, "the connection to " + server + " with " + server.security() + " failed (" + cause
+                + "); check your network and the account's settings");
+    }
+}

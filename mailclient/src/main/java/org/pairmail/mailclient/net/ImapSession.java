@@ -1,0 +1,170 @@
+package org.pairmail.mailclient.net;
+
+import org.eclipse.angus.mail.imap.ResyncData;
+import org.eclipse.angus.mail.iap.Response;
+import org.eclipse.angus.mail.iap.ProtocolException;
+import org.eclipse.angus.mail.imap.protocol.Namespaces;
+import org.eclipse.angus.mail.iap.LiteralException;
+import org.eclipse.angus.mail.iap.Literal;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
+import org.eclipse.angus.mail.imap.IMAPStore;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
+import org.eclipse.angus.mail.imap.IMAPFolder;
+import org.eclipse.angus.mail.iap.ConnectionException;
+import org.eclipse.angus.mail.iap.CommandFailedException;
+import org.eclipse.angus.mail.iap.BadCommandException;
+import org.eclipse.angus.mail.imap.protocol.BASE64MailboxEncoder;
+import org.eclipse.angus.mail.iap.Argument;
+
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Flag;
+import jakarta.mail.Flags;
+import java.io.IOException;
+import java.util.List;
+import jakarta.mail.MessagingException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.io.OutputStream;
+import java.net.SocketTimeoutException;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * One IMAP connection, for one thread at a time. It works by UIDs on Angus's protocol layer: Jakarta Mail's folders would
+ * keep an object for each mail, and trust the server's account of its structure.
+ */
+public final class ImapSession implements AutoCloseable {
+    /** The connection is of no more use. */
+    public static final String OFFLINE = "mail-server-error";
+
+    /** The server said no to one command. */
+    public static final String REFUSED = "imap-refused";
+
+    final IMAPProtocol protocol;
+    private final IMAPStore store;
+    private final Connector connector;
+
+    public record RemoteFolder(String name, char separator, List<String> attributes) {}
+
+    interface Command<T> {
+        T run() throws ProtocolException, IOException;
+    }
+
+    ImapSession(IMAPStore store, Connector connector) throws MessagingException {
+        this.store = store;
+        this.connector = connector;
+        protocol = (IMAPProtocol) ((IMAPFolder) store.getDefaultFolder()).doCommand(connected -> connected);
+    }
+
+    /** Those that can hold mail. */
+    public List<RemoteFolder> folders() throws IOException {
+        return Stream.of(Objects.requireNonNullElse(run(() -> protocol.list("", "*")), new ListInfo[0]))
+                .filter(info -> info.canOpen)
+                .map(info -> new RemoteFolder(info.name.equalsIgnoreCase("INBOX") ? "INBOX" : info.name, info.separator, List.of(info.attrs)))
+                .toList();
+    }
+
+    /** Returns its whole name, which on some servers has a prefix. */
+    public String create(String path) throws IOException {
+        return run(() -> {
+            Namespaces.Namespace[] personal = protocol.hasCapability("NAMESPACE") ? protocol.namespace().personal : null;
+            String name = personal == null || personal.length == 0
+                    ? path
+                    : personal[0].prefix + (personal[0].prefix.isEmpty() ? "" : personal[0].delimiter) + path.replace('/', personal[0].delimiter);
+            protocol.create(name);
+            protocol.subscribe(name);
+            return name;
+        });
+    }
+
+    /** It can be used until the next one is selected. */
+    public SelectedFolder select(String name) throws IOException {
+        return new SelectedFolder(this, run(() -> protocol.select(name, protocol.hasCapability("CONDSTORE") ? ResyncData.CONDSTORE : null)));
+    }
+
+    public void append(String folder, Outgoing mail, boolean draft) throws IOException {
+        long size = mail.size();
+        Flags marks = new Flags(Flags.Flag.SEEN);
+        if (draft) {
+            marks.add(Flags.Flag.DRAFT);
+        }
+        run(() -> protocol.appenduid(folder, marks, null, new Literal() {
+            @Override
+            public int size() {
+                return Math.toIntExact(size);
+            }
+
+            @Override
+            public void writeTo(OutputStream out) throws IOException {
+                mail.content().writeTo(out);
+            }
+        }, false));
+    }
+
+    /** Watches a folder until the connection fails. Returns at once if the server has no IDLE. */
+    public void watch(String folder, Runnable changed) throws IOException {
+        if (!protocol.hasCapability("IDLE")) {
+            return;
+        }
+        run(() -> {
+            protocol.examine(folder);
+            protocol.addResponseHandler(response -> {
+                if (response instanceof IMAPResponse news && Stream.of("EXISTS", "EXPUNGE", "FETCH").anyMatch(news::keyEquals)) {
+                    changed.run();
+                }
+            });
+            // Something may have come before the watch began.
+            changed.run();
+            while (true) {
+                idleUntilQuiet();
+            }
+        });
+    }
+
+    /** After a minute of silence the server has to answer, so that a dead link shows. */
+    private void idleUntilQuiet() throws ProtocolException {
+        protocol.idleStart();
+        boolean ending = false;
+        boolean idling = true;
+        while (idling) {
+            Response response = protocol.readIdleResponse();
+            if (!ending && response.getException() instanceof SocketTimeoutException) {
+                ending = true;
+                protocol.idleAbort();
+            } else if (response.isBYE()) {
+                throw new ConnectionException(protocol, response);
+            } else {
+                idling = protocol.processIdleResponse(response);
+            }
+        }
+    }
+
+    Argument folderArgument(String name) {
+        return protocol.supportsUtf8() ? new Argument().writeString(name, UTF_8) : new Argument().writeString(BASE64MailboxEncoder.encode(name));
+    }
+
+    Response[] command(String text, @Nullable Argument more) throws IOException {
+        return run(() -> {
+            Response[] responses = protocol.command(text, more);
+            protocol.handleResult(responses[responses.length - 1]);
+            return responses;
+        });
+    }
+
+    <T> T run(Command<T> command) throws IOException {
+        try {
+            return command.run();
+        } catch (CommandFailedException | BadCommandException | LiteralException e) {
+            throw new Failure(REFUSED, connector.account.imap() + " refused a request: " + Failure.rootMessage(e).replaceFirst("^A[0-9]+ (NO|BAD) ", ""));
+        } catch (ProtocolException e) {
+            // After half a command, saying goodbye would only wait for the time-out.
+            protocol.disconnect();
+            throw connector.explain(connector.account.imap(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        Connector.hangUp(store);
+    }
+}

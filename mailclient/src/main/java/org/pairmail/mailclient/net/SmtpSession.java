@@ -1,0 +1,95 @@
+package org.pairmail.mailclient.net;
+
+import java.util.Collection;
+import org.pairmail.core.internal.support.Failure;
+import java.io.IOException;
+import jakarta.mail.internet.InternetAddress;
+import java.util.Locale;
+import org.pairmail.plugin.internal.mime.MailSize;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
+import java.util.Objects;
+import org.pairmail.core.Outcome;
+import java.io.OutputStream;
+import org.pairmail.core.PairmailException;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.core.internal.support.Server;
+import jakarta.mail.Session;
+import org.pairmail.mailclient.mail.SizeLimit;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
+/** One SMTP connection. */
+public final class SmtpSession implements AutoCloseable {
+    /** The server has said no, and would again. */
+    public static final String REFUSED = "send-refused";
+
+    /** The server has said no for now. */
+    public static final String DEFERRED = "send-deferred";
+
+    private final SMTPTransport transport;
+    private final Connector connector;
+
+    SmtpSession(SMTPTransport transport, Connector connector) {
+        this.transport = transport;
+        this.connector = connector;
+    }
+
+    public static boolean needsUtf8(Collection<String> addresses) {
+        return !US_ASCII.newEncoder().canEncode(String.join("", addresses));
+    }
+
+    /** Refuses, before anything is uploaded, what the server has said that it will not take. */
+    public void check(Collection<String> addresses, long size) throws IOException {
+        Server server = connector.account.smtp();
+        if (needsUtf8(addresses) && !transport.supportsExtension("SMTPUTF8")) {
+            throw new Failure(REFUSED, server + " does not take addresses with letters outside ASCII before the @");
+        }
+        MailSize.check(size, SizeLimit.ofMail());
+        String limit = Objects.requireNonNullElse(transport.getExtensionParameter("SIZE"), "");
+        if (limit.matches("[1-9][0-9]{0,17}") && size > Long.parseLong(limit)) {
+            throw new PairmailException(Outcome.TOO_LARGE, String.format(Locale.ROOT,
+                    "the mail has %.1f MB as it would travel, and %s has a limit of %.1f MB; remove an attachment", size / 1e6, server, Long.parseLong(limit) / 1e6));
+        }
+    }
+
+    /** Until {@code mail.content()} has returned, the server cannot have accepted the mail. */
+    public void send(Outgoing mail) throws IOException {
+        MimeMessage streamed = new MimeMessage((Session) null) {
+            @Override
+            public void writeTo(OutputStream out, String[] ignored) throws IOException {
+                mail.content().writeTo(out);
+            }
+        };
+        InternetAddress[] recipients = new InternetAddress[mail.recipients().size()];
+        for (int i = 0; i < recipients.length; i++) {
+            recipients[i] = new InternetAddress();
+            recipients[i].setAddress(mail.recipients().get(i));
+        }
+        try {
+            transport.sendMessage(streamed, recipients);
+        } catch (MessagingException | IllegalStateException failedOrDisconnected) {
+            throw explain(failedOrDisconnected);
+        }
+    }
+
+    private Failure explain(Exception thrown) {
+        Server server = connector.account.smtp();
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Failure own) {
+                return own;
+            }
+            int code = cause instanceof SMTPAddressFailedException refusal ? refusal.getReturnCode() : cause instanceof SMTPSendFailedException refusal ? refusal.getReturnCode() : 0;
+            if (code >= 400) {
+                return new Failure(code >= 500 ? REFUSED : DEFERRED, server + " refused the mail: " + SafeText.line(String.valueOf(cause.getMessage())));
+            }
+        }
+        return connector.explain(server, thrown);
+    }
+
+    @Override
+    public void close() {
+        Connector.hangUp(transport);
+    }
+}

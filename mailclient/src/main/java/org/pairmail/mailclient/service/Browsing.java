@@ -1,0 +1,83 @@
+package org.pairmail.mailclient.service;
+
+import org.pairmail.mailclient.vault.Account;
+import java.util.stream.Collectors;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.store.Folders;
+import java.io.IOException;
+import org.pairmail.mailclient.store.Letter;
+import java.util.List;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailLists;
+import org.pairmail.plugin.internal.mime.Mailbox;
+import java.util.stream.Stream;
+import org.pairmail.mailclient.store.Summary;
+/** Folders, lists and searches, from this device alone. */
+public final class Browsing {
+    private final Workspace workspace;
+
+    Browsing(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    /** Every account has an inbox, even before its server has been asked. */
+    public List<MailFolder> folders() throws IOException {
+        Folders folders = workspace.store().folders;
+        List<MailFolder> known = folders.all();
+        for (Account account : workspace.vault.accounts()) {
+            if (known.stream().noneMatch(folder -> folder.account().equals(account.address()))) {
+                folders.add(new Folders.Name(account.address(), "INBOX", '/', MailFolder.Role.INBOX), 0);
+                known = folders.all();
+            }
+        }
+        return known;
+    }
+
+    /** By its path or its role, in any case. */
+    public MailFolder folder(String account, String typed) throws IOException {
+        List<MailFolder> own = folders().stream().filter(folder -> folder.account().equals(account)).toList();
+        return own.stream().filter(folder -> folder.path().equalsIgnoreCase(typed.strip())).findFirst()
+                .or(() -> own.stream().filter(folder -> folder.role() != MailFolder.Role.OTHER && folder.role().name().equalsIgnoreCase(typed.strip())).findFirst())
+                .orElseThrow(() -> new Failure("no-such-folder", account + " has no folder " + typed + "; it has " + own.stream().map(MailFolder::path).collect(Collectors.joining(", "))));
+    }
+
+    public MailLists.Page newest(MailFolder folder, int limit) throws IOException {
+        return workspace.store().lists.newest(folder.id(), limit);
+    }
+
+    /** In Drafts, those that only this device has come first, in place of the versions that they replace. */
+    public MailLists.Page threads(MailFolder folder, int limit) throws IOException {
+        LocalStore store = workspace.store();
+        if (folder.role() != MailFolder.Role.DRAFTS) {
+            return store.lists.newestThreads(folder.id(), limit);
+        }
+        List<Letter> letters = store.letters.all();
+        MailLists.Page page = newest(folder, limit);
+        return new MailLists.Page(
+                Stream.concat(
+                        letters.stream().filter(letter -> !letter.inOutbox() && letter.account().equals(folder.account())).map(Summary::of),
+                        page.rows().stream().filter(row -> letters.stream().noneMatch(letter -> letter.origin().replaces() == row.id())).map(Summary::alone)).toList(),
+                page.hasOlder());
+    }
+
+    /** In all folders of all accounts. */
+    public MailLists.Page search(String query, int limit) throws IOException {
+        LocalStore store = workspace.store();
+        List<Long> ids = store.index.search(query, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
+        return new MailLists.Page(store.lists.withIds(ids.subList(0, Math.min(limit, ids.size()))).stream().map(Summary::alone).toList(), ids.size() > limit);
+    }
+
+    /** How much mail a search would still miss. */
+    public long unindexed() throws IOException {
+        return workspace.store().mail.countUnexamined(folders().stream().map(MailFolder::id).toList());
+    }
+
+    public List<Long> idsIn(MailFolder folder) throws IOException {
+        return workspace.store().lists.idsIn(folder.id());
+    }
+
+    public List<Mailbox> contacts() throws IOException {
+        return workspace.store().contacts.all();
+    }
+}

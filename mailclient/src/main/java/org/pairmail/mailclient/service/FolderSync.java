@@ -1,0 +1,125 @@
+package org.pairmail.mailclient.service;
+
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Flag;
+import java.util.HashSet;
+import org.pairmail.mailclient.store.Head;
+import java.io.IOException;
+import org.pairmail.mailclient.net.ImapSession;
+import java.util.List;
+import org.pairmail.mailclient.mail.Listed;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailRow;
+import org.pairmail.mailclient.store.MailRows;
+import java.util.Map;
+import java.util.Optional;
+import org.pairmail.mailclient.net.SelectedFolder;
+import java.util.Set;
+/** One folder's exchange with the server. Each step is noted only once it is done, and can be done again. */
+final class FolderSync {
+    private static final int FIRST_HEADERS = 200;
+    private static final int HEADERS_AT_A_TIME = 5000;
+
+    private final LocalStore store;
+    private final ImapSession imap;
+    private final Sync.Listener listener;
+
+    FolderSync(LocalStore store, ImapSession imap, Sync.Listener listener) {
+        this.store = store;
+        this.imap = imap;
+        this.listener = listener;
+    }
+
+    /** Returns the folders into which it has moved mail. */
+    Set<Long> run(MailFolder folder) throws IOException {
+        SelectedFolder selected = imap.select(folder.name());
+        pull(folder, selected);
+        List<MailRow> changed = store.copies.changedIn(folder.id());
+        Set<Long> targets = new HashSet<>();
+        for (List<MailRow> group : changed.stream().collect(Collectors.groupingBy(MailRow::folder)).values()) {
+            try {
+                push(selected, group).ifPresent(targets::add);
+            } catch (Failure failure) {
+                if (!failure.code().equals(ImapSession.REFUSED)) {
+                    throw failure;
+                }
+                store.copies.revert(group);
+                listener.refused(new Failure(failure.code(), "a change in " + folder.path() + " was undone, since " + failure.getMessage()));
+                listener.changed();
+            }
+        }
+        return targets;
+    }
+
+    private void pull(MailFolder folder, SelectedFolder selected) throws IOException {
+        boolean sameNumbers = selected.validity == folder.validity();
+        if (!sameNumbers) {
+            store.copies.startOver(folder.id(), selected.validity);
+        }
+        Map<Long, Integer> known = store.copies.flagsIn(folder.id());
+        long since = sameNumbers && selected.modseq >= folder.modseq() ? folder.modseq() : 0;
+        Map<Long, Integer> remote = selected.flagsSince(since);
+        // What has changed says nothing of what is gone, but the count does.
+        if (since > 0 && known.size() + absentFrom(known, remote).size() != selected.count) {
+            since = 0;
+            remote = selected.flagsSince(0);
+        }
+        List<Long> fresh = absentFrom(known, remote);
+        List<Long> gone = since > 0 ? List.of() : absentFrom(remote, known);
+        int unread = addHeaders(folder, selected, fresh);
+        remote.entrySet().removeIf(mail -> known.getOrDefault(mail.getKey(), mail.getValue()).equals(mail.getValue()));
+        store.copies.setFlags(folder.id(), remote);
+        if (store.copies.finish(folder.id(), gone, selected.modseq) > 0 || !remote.isEmpty()) {
+            listener.changed();
+        }
+        if (sameNumbers && unread > 0 && folder.role() == MailFolder.Role.INBOX) {
+            listener.arrived(unread);
+        }
+    }
+
+    /** The highest UID first. */
+    private static List<Long> absentFrom(Map<Long, Integer> these, Map<Long, Integer> candidates) {
+        return candidates.keySet().stream().filter(uid -> !these.containsKey(uid)).sorted(Comparator.reverseOrder()).toList();
+    }
+
+    /** The newest are shown while the rest still come. Returns how many are unread. */
+    private int addHeaders(MailFolder folder, SelectedFolder selected, List<Long> uids) throws IOException {
+        int unread = 0;
+        int done = 0;
+        while (done < uids.size()) {
+            int end = Math.min(uids.size(), done + (done == 0 ? FIRST_HEADERS : HEADERS_AT_A_TIME));
+            List<Listed> listed = selected.list(uids.subList(done, end), Head.HEADER_NAMES);
+            store.copies.add(folder.id(), listed);
+            unread += (int) listed.stream().filter(mail -> !Flag.SEEN.isIn(mail.flags())).count();
+            done = end;
+            listener.changed();
+        }
+        return unread;
+    }
+
+    /** All of these rows are in one folder here. */
+    private Optional<Long> push(SelectedFolder selected, List<MailRow> rows) throws IOException {
+        List<Long> uids = rows.stream().map(MailRow::uid).toList();
+        long target = rows.get(0).folder();
+        if (target == MailRows.PURGED) {
+            selected.purge(uids);
+            store.copies.notePurged(rows);
+            return Optional.empty();
+        }
+        for (Flag flag : Flag.values()) {
+            for (boolean set : List.of(true, false)) {
+                selected.setFlag(rows.stream().filter(row -> flag.isIn(row.flags()) == set && flag.isIn(row.synced()) != set).map(MailRow::uid).toList(), flag, set);
+            }
+        }
+        store.copies.notePushedFlags(rows);
+        MailFolder destination = store.folders.get(target);
+        if (target == rows.get(0).home() || destination.validity() == MailFolder.TO_CREATE) {
+            return Optional.empty();
+        }
+        store.copies.noteMoved(rows, target, selected.move(uids, destination.name(), destination.validity()));
+        return Optional.of(target);
+    }
+}

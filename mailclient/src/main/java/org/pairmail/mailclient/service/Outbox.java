@@ -1,0 +1,223 @@
+package org.pairmail.mailclient.service;
+
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.core.Address;
+import java.util.stream.Collectors;
+import org.pairmail.mailclient.store.Dispatch;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Flag;
+import java.io.IOException;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.store.Letter;
+import org.pairmail.mailclient.store.Letters;
+import java.util.List;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailRows;
+import java.util.Map;
+import java.util.Optional;
+import org.pairmail.core.Outcome;
+import org.pairmail.mailclient.net.Outgoing;
+import org.pairmail.core.PairmailException;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.net.Provider;
+import org.pairmail.mailclient.vault.Sealing;
+import java.util.Set;
+import org.pairmail.mailclient.net.SmtpSession;
+import java.util.stream.Stream;
+import org.pairmail.core.internal.support.Subaddresses;
+import org.pairmail.mailclient.vault.Turn;
+/** Mail on its way out. Each recipient's fate is on the disk before the next step, so none gets it twice unasked. */
+public final class Outbox {
+    private static final String NO_ANSWER = "the server's answer never came, so it may or may not have been sent";
+
+    /** Waiting does not mend these. */
+    private static final Set<String> FOR_THE_USER = Set.of(SmtpSession.REFUSED, Progress.CANCELLED, Outcome.TOO_LARGE.code(), Outcome.OUTSIDE_REALM.code(),
+            Outcome.BAD_ADDRESS.code(), "not-yours", LocalStore.DAMAGED);
+
+    private final Workspace workspace;
+
+    /**
+     * How one try has ended.
+     *
+     * @param held whether it now waits for the user
+     */
+    public record Report(Dispatch dispatch, Optional<Failure> obstacle, boolean held) {}
+
+    Outbox(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    public List<Letter> letters() throws IOException {
+        return workspace.store().letters.all().stream().filter(Letter::inOutbox).toList();
+    }
+
+    /** Refuses a letter that cannot go as it is, which then stays what it was. */
+    void queue(Letter letter, boolean plain, boolean mayWait) throws IOException {
+        List<String> recipients = letter.draft().recipients();
+        if (recipients.isEmpty()) {
+            throw new PairmailException(Outcome.BAD_ADDRESS, "the mail has no recipient; add one");
+        }
+        Address author = Packing.authorOf(letter);
+        if (objection(letter, author, plain).isPresent()) {
+            workspace.keyring.learn();
+        }
+        Optional<Failure> objection = objection(letter, author, plain);
+        if (objection.isPresent()) {
+            throw objection.get();
+        }
+        workspace.store().letters.save(letter.with(mayWait ? Letter.State.QUEUED : Letter.State.HELD)
+                .with(new Dispatch(plain, Map.of(), Map.of(), false).noting(recipients, Dispatch.Fate.WAITING, "")));
+    }
+
+    private Optional<Failure> objection(Letter letter, Address author, boolean plain) throws IOException {
+        if (!Subaddresses.withBases(author.toString()).contains(letter.account()) && workspace.keyring.holding(author.toString()).isEmpty()) {
+            return Optional.of(new Failure("not-yours", "you have no key for " + author + "; your administrator can make it an alias of yours"));
+        }
+        for (String recipient : plain ? List.<String>of() : letter.draft().recipients()) {
+            if (new Sealing(workspace.keyring, author).reach(Address.parse(recipient)) == Sealing.Reach.NONE) {
+                return Optional.of(new Failure(Outcome.OUTSIDE_REALM.code(), "mail to " + recipient + " cannot be encrypted, since no realm that you know speaks for that address"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean hasQueued(String account) throws IOException {
+        return letters().stream().anyMatch(letter -> letter.state() == Letter.State.QUEUED && letter.account().equals(account));
+    }
+
+    /** Tries each letter that needs no word from the user. Returns whether any is still waiting. */
+    public boolean flush(String account) throws IOException {
+        for (Letter letter : letters()) {
+            turn().run(() -> {
+                if (workspace.store().letters.find(letter.id()).filter(now -> now.state() == Letter.State.QUEUED && now.account().equals(account)).isPresent()) {
+                    attempt(letter, Progress.none());
+                }
+            });
+        }
+        return hasQueued(account);
+    }
+
+    /** The user's word to send it to everyone who is not known to have it. */
+    public Report sendAgain(long id, Progress progress) throws IOException {
+        return turn().take(() -> attempt(workspace.store().letters.change(id, letter -> {
+            Dispatch dispatch = letter.dispatch();
+            List<String> missed = dispatch.fates().keySet().stream().filter(recipient -> !dispatch.with(Dispatch.Fate.SENT).contains(recipient)).toList();
+            return letter.inOutbox() ? letter.with(Letter.State.QUEUED).with(dispatch.noting(missed, Dispatch.Fate.WAITING, "")) : letter;
+        }), progress));
+    }
+
+    /** Makes it a draft again, for those who are not known to have it. */
+    Letter takeBack(long id) throws IOException {
+        return turn().take(() -> workspace.store().letters.change(id, letter -> {
+            List<String> reached = letter.dispatch().with(Dispatch.Fate.SENT);
+            Draft draft = reached.isEmpty()
+                    ? letter.draft()
+                    : letter.draft().withRecipients("", "", letter.dispatch().fates().keySet().stream().filter(name -> !reached.contains(name)).collect(Collectors.joining(", ")));
+            return letter.rewritten(letter.account(), draft, workspace.now()).with(Letter.State.EDITING);
+        }));
+    }
+
+    public void remove(long id) throws IOException {
+        turn().run(() -> workspace.store().letters.remove(workspace.store().letters.get(id).id()));
+    }
+
+    /** {@code queued} stands in for a letter that another thread has finished meanwhile. */
+    Report attempt(Letter queued, Progress progress) throws IOException {
+        Letters letters = workspace.store().letters;
+        long id = queued.id();
+        return turn().take(() -> {
+            if (letters.find(id).filter(Letter::inOutbox).isEmpty()) {
+                return new Report(queued.dispatch().noting(queued.dispatch().fates().keySet(), Dispatch.Fate.SENT, "").asCopied(), Optional.empty(), false);
+            }
+            Optional<Failure> obstacle = Optional.empty();
+            try {
+                deliver(letters.get(id), progress);
+                keepCopy(letters.get(id));
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                obstacle = Optional.of(Failure.of(e));
+            }
+            return settle(letters.get(id), obstacle);
+        });
+    }
+
+    private Report settle(Letter letter, Optional<Failure> obstacle) throws IOException {
+        LocalStore store = workspace.store();
+        String problem = obstacle.map(Failure::getMessage).filter(text -> letter.dispatch().with(Dispatch.Fate.REFUSED).isEmpty()).orElse("");
+        Dispatch dispatch = letter.dispatch().withProblem(letter.dispatch().reachedAll() && !problem.isEmpty() ? "it was sent, but there is no copy in Sent yet: " + problem : problem);
+        if (dispatch.reachedAll() && dispatch.copied()) {
+            store.atOnce(() -> {
+                store.letters.remove(letter.id());
+                store.mail.setFlag(List.of(letter.origin().answers()), Flag.ANSWERED, true);
+                store.mail.move(List.of(letter.origin().replaces()), MailRows.PURGED);
+            });
+            return new Report(dispatch, obstacle, false);
+        }
+        boolean held = letter.state() == Letter.State.HELD || obstacle.map(failure -> FOR_THE_USER.contains(failure.code())).orElse(true);
+        store.letters.save(letter.with(dispatch).with(held && !dispatch.reachedAll() ? Letter.State.HELD : Letter.State.QUEUED));
+        return new Report(dispatch, obstacle, held);
+    }
+
+    private void deliver(Letter letter, Progress progress) throws IOException {
+        List<String> waiting = letter.dispatch().with(Dispatch.Fate.WAITING);
+        if (waiting.isEmpty()) {
+            return;
+        }
+        List<String> addresses = Stream.concat(Stream.of(letter.account()), waiting.stream()).toList();
+        try (SmtpSession smtp = workspace.connector(letter.account()).smtp(SmtpSession.needsUtf8(addresses))) {
+            for (Outgoing mail : new Packing(workspace, letter).deliveries()) {
+                List<String> recipients = mail.recipients().stream().filter(waiting::contains).toList();
+                if (!recipients.isEmpty()) {
+                    long size = mail.size();
+                    smtp.check(addresses, size);
+                    transmit(letter.id(), smtp, new Outgoing(recipients, out -> mail.content().writeTo(progress.watching(out, size))));
+                }
+            }
+        }
+    }
+
+    private void transmit(long id, SmtpSession smtp, Outgoing mail) throws IOException {
+        try {
+            smtp.send(new Outgoing(mail.recipients(), out -> {
+                mail.content().writeTo(out);
+                // The line that ends the mail follows. From then on the server may have taken it.
+                note(id, mail, Dispatch.Fate.UNSURE, NO_ANSWER);
+            }));
+        } catch (Failure failure) {
+            boolean refused = failure.code().equals(SmtpSession.REFUSED);
+            if (failure.code().equals(SmtpSession.DEFERRED)) {
+                note(id, mail, Dispatch.Fate.WAITING, "");
+            }
+            // While nobody has it, the whole mail can still be put right.
+            if (!refused || !note(id, mail, Dispatch.Fate.REFUSED, String.valueOf(failure.getMessage())).hasLeft()) {
+                throw failure;
+            }
+            return;
+        }
+        note(id, mail, Dispatch.Fate.SENT, "");
+    }
+
+    private Dispatch note(long id, Outgoing mail, Dispatch.Fate fate, String problem) throws IOException {
+        return workspace.store().letters.change(id, letter -> letter.with(letter.dispatch().noting(mail.recipients(), fate, problem))).dispatch();
+    }
+
+    private void keepCopy(Letter letter) throws IOException {
+        if (letter.dispatch().copied() || letter.dispatch().with(Dispatch.Fate.SENT).isEmpty()) {
+            return;
+        }
+        Account account = workspace.account(letter.account());
+        Packing packing = new Packing(workspace, letter);
+        // Their own copy may appear a little later than ours would be looked for.
+        if (Provider.ofServers(account.imap(), account.smtp()).filter(Provider::isSuite).isEmpty() || !packing.opensForSender()) {
+            try (ImapSession imap = workspace.connector(letter.account()).imap()) {
+                packing.keepIn(MailFolder.Role.SENT, imap);
+            }
+        }
+        workspace.store().letters.save(letter.with(letter.dispatch().asCopied()));
+    }
+
+    private Turn turn() throws IOException {
+        return workspace.store().turn("outbox");
+    }
+}

@@ -1,0 +1,181 @@
+package org.pairmail.mailclient.service;
+
+import org.pairmail.mailclient.net.Connector;
+import org.pairmail.core.internal.support.Failure;
+import java.util.HashSet;
+import java.io.IOException;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.store.Letter;
+import java.util.List;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailRow;
+import org.pairmail.mailclient.store.MailRows;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.net.SelectedFolder;
+import java.util.Set;
+import org.pairmail.mailclient.vault.Turn;
+/** One account's connection to its IMAP server, for one thread. Only {@link #abort} may come from another. */
+public final class Sync implements AutoCloseable {
+    private final Workspace workspace;
+    private final Reading reading;
+    private final Connector connector;
+    private final Listener listener;
+    private final LocalStore store;
+    private final String account;
+    private @Nullable ImapSession session;
+
+    /** It is called in the thread that syncs. */
+    public interface Listener {
+        static Listener none() {
+            return new Listener() {};
+        }
+
+        /** Lists may look different now. */
+        default void changed() {}
+
+        default void arrived(int unread) {}
+
+        /** The server has refused one thing, and the rest goes on. */
+        default void refused(Failure failure) {}
+    }
+
+    Sync(Workspace workspace, Reading reading, Connector connector, Listener listener) throws IOException {
+        this.workspace = workspace;
+        this.reading = reading;
+        this.connector = connector;
+        this.listener = listener;
+        store = workspace.store();
+        account = connector.account.address();
+    }
+
+    public void everything() throws IOException {
+        retryShutMail();
+        headers(folder -> true);
+        while (bodies(folder -> true, Integer.MAX_VALUE) > 0) {
+            listener.changed();
+        }
+        store.index.add(List.of());
+        workspace.keyring.keepPairKeys();
+    }
+
+    public void retryShutMail() throws IOException {
+        store.mail.retry(MailRow.Stage.SHUT);
+        store.mail.retry(MailRow.Stage.DELAYED);
+    }
+
+    /** Tells the server of all that was done here, and learns what is new in the chosen folders. */
+    public void headers(Predicate<MailFolder> chosen) throws IOException {
+        turn().run(() -> {
+            List<MailFolder> before = store.folders.of(account);
+            FolderList.update(store.folders, account, imap()).forEach(listener::refused);
+            if (!before.equals(store.folders.of(account))) {
+                listener.changed();
+            }
+            Set<Long> again = new HashSet<>();
+            for (MailFolder folder : store.folders.of(account)) {
+                if (chosen.test(folder) || !store.copies.changedIn(folder.id()).isEmpty()) {
+                    again.addAll(exchange(folder));
+                }
+            }
+            for (long target : again) {
+                exchange(store.folders.get(target));
+            }
+            uploadDrafts();
+        });
+    }
+
+    private Set<Long> exchange(MailFolder folder) throws IOException {
+        try {
+            return folder.validity() == MailFolder.TO_CREATE ? Set.of() : new FolderSync(store, imap(), listener).run(folder);
+        } catch (Failure failure) {
+            if (!failure.code().equals(ImapSession.REFUSED)) {
+                throw failure;
+            }
+            listener.refused(new Failure(failure.code(), folder.path() + " could not be read: " + failure.getMessage()));
+            return Set.of();
+        }
+    }
+
+    /** Fetches and indexes one batch of at most so many mails, and returns how many it was. */
+    public int bodies(Predicate<MailFolder> chosen, int most) throws IOException {
+        return turn().take(() -> {
+            for (MailFolder folder : store.folders.of(account)) {
+                if (chosen.test(folder) && !store.mail.unexamined(folder.id(), 1).isEmpty()) {
+                    Optional<SelectedFolder> selected = selectIfUnchanged(folder);
+                    if (selected.isPresent()) {
+                        return new Examining(store, reading).batch(folder, selected.get(), most);
+                    }
+                }
+            }
+            return 0;
+        });
+    }
+
+    private Optional<SelectedFolder> selectIfUnchanged(MailFolder folder) throws IOException {
+        try {
+            return Optional.of(imap().select(folder.name())).filter(selected -> selected.validity == folder.validity());
+        } catch (Failure failure) {
+            if (!failure.code().equals(ImapSession.REFUSED)) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** A draft leaves this device's own keeping only once the server's copy has come back and opened. */
+    private void uploadDrafts() throws IOException {
+        for (Letter letter : store.letters.all()) {
+            if (letter.state() == Letter.State.DRAFT && letter.account().equals(account)) {
+                try {
+                    upload(letter);
+                } catch (IOException e) {
+                    Failure failure = Failure.of(e);
+                    if (Set.of(ImapSession.OFFLINE, Progress.CANCELLED).contains(failure.code())) {
+                        throw e;
+                    }
+                    listener.refused(new Failure(failure.code(), "a draft stays on this device alone, since " + failure.getMessage()));
+                }
+            }
+        }
+    }
+
+    private void upload(Letter letter) throws IOException {
+        MailFolder drafts = new Packing(workspace, letter).keepIn(MailFolder.Role.DRAFTS, imap());
+        exchange(drafts);
+        bodies(folder -> folder.id() == drafts.id(), Integer.MAX_VALUE);
+        store.atOnce(() -> {
+            if (store.letters.find(letter.id()).equals(Optional.of(letter)) && store.mail.hasOpened(drafts.id(), letter.messageId())) {
+                store.letters.remove(letter.id());
+                store.mail.move(List.of(letter.origin().replaces()), MailRows.PURGED);
+            }
+        });
+        exchange(store.folders.get(drafts.id()));
+        listener.changed();
+    }
+
+    private Turn turn() {
+        return store.turn("sync " + account);
+    }
+
+    private ImapSession imap() throws IOException {
+        if (session == null) {
+            session = connector.imap();
+        }
+        return session;
+    }
+
+    void abort() {
+        connector.abort();
+    }
+
+    @Override
+    public void close() {
+        if (session != null) {
+            session.close();
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package org.pairmail.mailclient.service;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import org.pairmail.mailclient.net.Connector;
+import java.time.Duration;
+import org.pairmail.core.internal.support.Failure;
+import java.io.IOException;
+import org.pairmail.mailclient.net.ImapSession;
+import java.util.List;
+import org.pairmail.mailclient.store.LocalStore;
+import java.util.concurrent.locks.LockSupport;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailRow;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+/** Keeps one account up to date: at once when the server or the user has news, and now and then in any case. */
+public final class Watcher implements AutoCloseable {
+    private static final Duration BETWEEN_FULL_LOOKS = Duration.ofMinutes(3);
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(2);
+    private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
+
+    private final MailService service;
+    private final Workspace workspace;
+    private final String account;
+    private final Listener listener;
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final Set<Long> wanted = ConcurrentHashMap.newKeySet();
+    private volatile boolean fullLookWanted = true;
+    private volatile boolean closed;
+    private volatile @Nullable Sync sync;
+    private volatile @Nullable Connector idling;
+    private long lastFullLook = System.nanoTime();
+    private int keyringVersion;
+
+    /**
+     * How the account stands.
+     *
+     * @param toFetch how many mails are not yet on this device
+     */
+    public record Status(boolean busy, long toFetch, Optional<Failure> problem) {}
+
+    public interface Listener extends Sync.Listener {
+        void status(Status status);
+    }
+
+    Watcher(MailService service, Workspace workspace, String account, Listener listener) {
+        this.service = service;
+        this.workspace = workspace;
+        this.account = account;
+        this.listener = listener;
+        inBackground(this::work);
+    }
+
+    /** Looks at everything now, and gives mail that would not open another try. */
+    public void refresh() {
+        fullLookWanted = true;
+        wakeUps.release();
+    }
+
+    /** Sends what has been done here, and looks at the inbox and at these folders. */
+    public void nudge(Collection<Long> folders) {
+        wanted.addAll(folders);
+        wakeUps.release();
+    }
+
+    private void work() {
+        Duration retry = FIRST_RETRY;
+        while (!closed) {
+            Duration pause = BETWEEN_FULL_LOOKS;
+            boolean hadConnection = sync != null;
+            try {
+                pause = look() ? LONGEST_RETRY : pause;
+                retry = FIRST_RETRY;
+                listener.status(new Status(false, 0, Optional.empty()));
+            } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                Failure failure = Failure.of(e);
+                disconnect();
+                // A connection that has lain idle may just have been dropped.
+                if (closed || (hadConnection && failure.code().equals(ImapSession.OFFLINE))) {
+                    continue;
+                }
+                listener.status(new Status(false, 0, Optional.of(failure)));
+                // Trying a wrong password again and again gets accounts locked.
+                pause = failure.code().equals(Connector.LOGIN_REFUSED) ? Duration.ofDays(1) : retry;
+                retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
+            }
+            sleep(pause);
+        }
+        disconnect();
+    }
+
+    /** Returns whether mail is still waiting to be sent. */
+    private boolean look() throws IOException {
+        wakeUps.drainPermits();
+        boolean asked = fullLookWanted;
+        boolean full = asked || System.nanoTime() - lastFullLook >= BETWEEN_FULL_LOOKS.toNanos();
+        Set<Long> folders = Set.copyOf(wanted);
+        wanted.removeAll(folders);
+        listener.status(new Status(asked, 0, Optional.empty()));
+        Sync connected = sync == null ? service.connect(account, listener) : sync;
+        sync = connected;
+        boolean hadMailToSend = service.outbox.hasQueued(account);
+        boolean unsent = hadMailToSend && service.outbox.flush(account);
+        if (hadMailToSend) {
+            listener.changed();
+        }
+        connected.headers(folder -> full || folder.role() == MailFolder.Role.INBOX || folders.contains(folder.id()) || (hadMailToSend && folder.role() == MailFolder.Role.SENT));
+        startIdling();
+        if (full) {
+            fullLookWanted = false;
+            lastFullLook = System.nanoTime();
+            workspace.store().mail.retry(MailRow.Stage.DELAYED);
+        }
+        if (asked || keyringVersion != workspace.keyring.version()) {
+            keyringVersion = workspace.keyring.version();
+            connected.retryShutMail();
+        }
+        fetchBodies(connected);
+        if (full) {
+            workspace.store().index.add(List.of());
+            workspace.keyring.renew().forEach(listener::refused);
+            workspace.keyring.keepPairKeys();
+        }
+        return unsent;
+    }
+
+    /** It gives way to news after each batch. */
+    private void fetchBodies(Sync connected) throws IOException {
+        // The first batch is small, so that the top of the list is soon complete.
+        for (int most = 40; connected.bodies(folder -> true, most) > 0; most = Integer.MAX_VALUE) {
+            listener.changed();
+            LocalStore store = workspace.store();
+            listener.status(new Status(true, store.mail.countUnexamined(store.folders.of(account).stream().map(MailFolder::id).toList()), Optional.empty()));
+            if (closed || wakeUps.availablePermits() > 0) {
+                return;
+            }
+        }
+    }
+
+    /** Only after a login has worked. If the watch breaks, the next look starts another. */
+    private void startIdling() throws IOException {
+        if (idling != null || closed) {
+            return;
+        }
+        Connector connector = workspace.connector(account);
+        idling = connector;
+        inBackground(() -> {
+            try (ImapSession imap = connector.imap()) {
+                imap.watch("INBOX", wakeUps::release);
+                // The server has no IDLE.
+                while (!closed) {
+                    LockSupport.parkNanos(LONGEST_RETRY.toNanos());
+                    wakeUps.release();
+                }
+            } catch (IOException | RuntimeException broken) {
+                LockSupport.parkNanos(5 * FIRST_RETRY.toNanos());
+                idling = null;
+                wakeUps.release();
+            }
+        });
+        if (closed) {
+            connector.abort();
+        }
+    }
+
+    private void sleep(Duration pause) {
+        try {
+            wakeUps.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            closed = true;
+        }
+    }
+
+    private void disconnect() {
+        Sync old = sync;
+        sync = null;
+        if (old != null) {
+            old.abort();
+            old.close();
+        }
+    }
+
+    private static void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "pairmail-sync");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        wakeUps.release();
+        Optional.ofNullable(sync).ifPresent(Sync::abort);
+        Optional.ofNullable(idling).ifPresent(Connector::abort);
+    }
+}

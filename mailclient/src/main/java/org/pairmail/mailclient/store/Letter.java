@@ -1,0 +1,54 @@
+package org.pairmail.mailclient.store;
+
+import org.pairmail.core.Address;
+import org.pairmail.mailclient.mail.Draft;
+import java.time.Instant;
+import org.pairmail.plugin.internal.mime.Mailbox;
+import org.pairmail.core.internal.support.Tokens;
+/**
+ * A mail that is this device's to finish: a draft, or mail in the outbox. These names are stored.
+ *
+ * @param time when it was saved or queued, in Unix seconds
+ * @param origin the mail that it began from
+ */
+public record Letter(long id, String account, State state, Draft draft, String messageId, long time, Origin origin, Dispatch dispatch) {
+    public enum State {
+        /** A composer has it open. */
+        EDITING,
+        /** It goes to the server's Drafts at the next chance. */
+        DRAFT,
+        /** It is sent at the next chance. */
+        QUEUED,
+        /** It waits in the outbox for the user. */
+        HELD
+    }
+
+    /**
+     * Numbers of mails in the store, or 0.
+     *
+     * @param answers gets marked as answered once this is sent
+     * @param replaces an earlier version in Drafts, which goes once this is safe
+     */
+    public record Origin(long answers, long replaces) {
+        public static final Origin NONE = new Origin(0, 0);
+    }
+
+    public boolean inOutbox() {
+        return state == State.QUEUED || state == State.HELD;
+    }
+
+    public Letter with(State other) {
+        return new Letter(id, account, other, draft, messageId, time, origin, dispatch);
+    }
+
+    public Letter with(Dispatch other) {
+        return new Letter(id, account, state, draft, messageId, time, origin, other);
+    }
+
+    /** Each version has a Message-ID of its own, by which the server's copy of it is known. */
+    public Letter rewritten(String newAccount, Draft newDraft, Instant now) {
+        String sender = newDraft.from().contains("@") ? newDraft.from() : newAccount;
+        String domain = new Mailbox("", sender).canonical().map(Address::domain).orElse("pairmail.invalid");
+        return new Letter(id, newAccount, state, newDraft, "<" + Tokens.random(16) + "@" + domain + ">", now.getEpochSecond(), origin, Dispatch.NONE);
+    }
+}

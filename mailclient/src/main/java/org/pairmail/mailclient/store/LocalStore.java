@@ -1,0 +1,56 @@
+package org.pairmail.mailclient.store;
+
+import java.util.HexFormat;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.vault.Turn;
+/** All that one profile keeps of its mail. Several threads and processes may use it at once. */
+public final class LocalStore implements AutoCloseable {
+    public static final String DAMAGED = "damaged-store";
+
+    public static final String DISK_FULL = "disk-full";
+
+    public final Folders folders;
+    public final MailRows mail;
+    public final ServerCopies copies;
+    public final MailLists lists;
+    public final Blobs blobs;
+    public final Letters letters;
+    public final Contacts contacts;
+    public final SearchIndex index;
+
+    private final Path folder;
+    private final StoreCipher cipher;
+    private final LocalDatabase database;
+
+    /** Its folder is named after its key, so that a new vault never meets an old one's store. */
+    public LocalStore(Path profileFolder, byte[] key) throws IOException {
+        cipher = new StoreCipher(key);
+        folder = profileFolder.resolve("mail-" + HexFormat.of().toHexDigits((int) cipher.hash("folder")));
+        PrivateFiles.createFolder(folder);
+        database = turn("setup").take(() -> new LocalDatabase(folder.resolve("mail.db")));
+        folders = new Folders(database, cipher);
+        mail = new MailRows(database, cipher);
+        copies = new ServerCopies(database, cipher);
+        lists = new MailLists(database, cipher);
+        blobs = new Blobs(database, cipher);
+        letters = new Letters(database, cipher);
+        contacts = new Contacts(database, cipher);
+        index = new SearchIndex(folder.resolve("index"), cipher, turn("index"), mail);
+    }
+
+    public Turn turn(String job) {
+        return new Turn(folder.resolve(HexFormat.of().toHexDigits((int) cipher.hash(job)) + ".lock"));
+    }
+
+    /** All of it or none. */
+    public void atOnce(Turn.Act act) throws IOException {
+        database.change(handle -> act.run());
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

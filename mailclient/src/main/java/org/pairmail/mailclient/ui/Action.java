@@ -1,0 +1,39 @@
+package org.pairmail.mailclient.ui;
+
+import javafx.scene.control.Button;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import javafx.scene.input.KeyCombination;
+import javafx.beans.value.ObservableValue;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.scene.control.Tooltip;
+import static org.pairmail.mailclient.ui.Controls.named;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.ButtonBase;
+/** Something that the user can do, by a button, a menu or a key. {@code name} is also that of its wording. */
+record Action(String name, Feather icon, String keys, ObservableValue<Boolean> possible, Runnable deed) {
+    static final ObservableValue<Boolean> ALWAYS = new SimpleBooleanProperty(true);
+
+    String label() {
+        return Words.of("action." + name);
+    }
+
+    Button button(boolean withLabel) {
+        Button button = withLabel ? Controls.button(label(), icon, deed) : Controls.iconButton(label(), icon, deed);
+        button.setTooltip(new Tooltip(keys.isEmpty() ? label() : label() + "  (" + KeyCombination.keyCombination(keys).getDisplayText() + ")"));
+        button.disableProperty().bind(possible.map(can -> !can));
+        return named(name, button);
+    }
+
+    /** Its key works while the menu's button is in the window. */
+    MenuItem menuItem(boolean withKey) {
+        MenuItem item = new MenuItem(label(), new FontIcon(icon));
+        item.setId("menu-" + name);
+        item.setOnAction(event -> deed.run());
+        item.disableProperty().bind(possible.map(can -> !can));
+        if (withKey && !keys.isEmpty()) {
+            item.setAccelerator(KeyCombination.keyCombination(keys));
+        }
+        return item;
+    }
+}

@@ -1,0 +1,149 @@
+package org.pairmail.mailclient.ui;
+
+import org.pairmail.mailclient.mail.Attachment;
+import javafx.beans.binding.Bindings;
+import javafx.beans.binding.BooleanBinding;
+import javafx.scene.control.Button;
+import javafx.scene.control.ContentDisplay;
+import org.kordamp.ikonli.feather.Feather;
+import javafx.scene.layout.FlowPane;
+import org.kordamp.ikonli.javafx.FontIcon;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.control.Label;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javafx.scene.control.OverrunStyle;
+import org.pairmail.mailclient.mail.Protection;
+import javafx.scene.layout.Region;
+import org.pairmail.mailclient.mail.SafeHtml;
+import org.pairmail.mailclient.mail.ShownMail;
+import javafx.beans.property.SimpleStringProperty;
+import java.util.stream.Stream;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.VBox;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+/** One mail. Its status stands above all that the sender wrote, where no mail can draw. */
+final class MailPage {
+    private static final int MAX_ATTACHMENT_BUTTONS = 100;
+
+    private final OpenMail open;
+    private final ReaderView reader;
+    private final MailModel model;
+    private final FilingActions filing;
+    private final MailActions actions;
+
+    MailPage(OpenMail open, ReaderView reader, MailModel model, FilingActions filing, MailActions actions) {
+        this.open = open;
+        this.reader = reader;
+        this.model = model;
+        this.filing = filing;
+        this.actions = actions;
+    }
+
+    VBox with(Region body) {
+        Protection protection = open.mail().protection();
+        StatusLook look = StatusLook.of(protection.level());
+        Map<String, String> rows = new LinkedHashMap<>(open.people());
+        rows.put("arrived", Words.dateAndTime(open.summary().arrival()));
+        VBox page = styled(new VBox(toolbar(), status(look, Words.of("status." + protection.level()),
+                protection.level() == Protection.Level.NOT_ENCRYPTED ? Words.of("status.NOT_ENCRYPTED.detail") : Words.sentence(protection.detail()))), "reader");
+        if (open.mail().outerFromDiffers()) {
+            page.getChildren().add(Controls.notice("doubtful", Feather.SHUFFLE, new SimpleStringProperty(Words.of("reader.passedOn"))));
+        }
+        page.getChildren().addAll(subject(open.subject()), headers(rows));
+        FlowPane choices = choices();
+        if (!choices.getChildren().isEmpty()) {
+            page.getChildren().add(choices);
+        }
+        page.getChildren().add(body);
+        if (!open.attachments().isEmpty()) {
+            page.getChildren().add(attachments(open.attachments()));
+        }
+        return page;
+    }
+
+    private HBox toolbar() {
+        HBox bar = styled(new HBox(), "reader-bar");
+        BooleanBinding wide = bar.widthProperty().greaterThan(560);
+        List<Action> main = open.mail().failure().isPresent() ? List.of()
+                : actions.isDraft(open.summary()) ? List.of(actions.edit) : List.of(actions.reply, actions.replyAll, actions.forward);
+        for (Action action : main) {
+            Button button = styled(action.button(true), Styles.SMALL);
+            button.setAccessibleText(action.label());
+            button.contentDisplayProperty().bind(Bindings.when(wide).then(ContentDisplay.LEFT).otherwise(ContentDisplay.GRAPHIC_ONLY));
+            bar.getChildren().add(button);
+        }
+        bar.getChildren().add(Controls.spacer());
+        Stream.of(filing.archive, filing.move, filing.delete, filing.flag, actions.source).forEach(action -> bar.getChildren().add(styled(action.button(false), Styles.SMALL)));
+        bar.setMinWidth(0);
+        return bar;
+    }
+
+    static HBox status(StatusLook look, String headline, String detail) {
+        VBox words = new VBox(1, named("status", styled(Controls.paragraph(headline), "headline")), named("status-detail", Controls.paragraph(detail)));
+        return styled(new HBox(new FontIcon(look.icon()), words), "notice", look.tone());
+    }
+
+    static Label subject(String text) {
+        Label subject = named("mail-subject", styled(new Label(text.isEmpty() ? Words.of("mail.noSubject") : text), "subject"));
+        subject.setWrapText(true);
+        return subject;
+    }
+
+    static GridPane headers(Map<String, String> rows) {
+        GridPane grid = new GridPane();
+        grid.setHgap(12);
+        grid.setVgap(3);
+        rows.forEach((header, value) -> {
+            Label name = styled(new Label(Words.of("reader." + header)), Styles.TEXT_MUTED);
+            name.setMinWidth(Region.USE_PREF_SIZE);
+            Label shown = named("header-" + header, new Label(value));
+            // A long name must not push the address out of sight.
+            shown.setTextOverrun(header.equals("From") ? OverrunStyle.LEADING_ELLIPSIS : OverrunStyle.ELLIPSIS);
+            Tooltip whole = new Tooltip(value);
+            whole.setWrapText(true);
+            whole.setMaxWidth(600);
+            shown.setTooltip(whole);
+            name.setLabelFor(shown);
+            grid.addRow(grid.getRowCount(), name, shown);
+        });
+        return grid;
+    }
+
+    /** Other ways to see this mail. */
+    private FlowPane choices() {
+        ShownMail mail = open.mail();
+        FlowPane links = new FlowPane(18, 2);
+        if (mail.failure().isPresent()) {
+            links.getChildren().add(named("retry", Controls.link(Words.of("reader.retry"), () -> reader.read(open.summary()))));
+        }
+        if (mail.isSealed() && (mail.failure().isPresent() || mail.outerFromDiffers() || mail.hasTextOutside())) {
+            links.getChildren().add(named("outer", Controls.link(Words.of("reader.outer"), () -> reader.show(
+                    progress -> OpenMail.of(open.summary(), ShownMail.unprotected(model.service.reading.source(open.summary().id(), progress)))))));
+        }
+        if (SafeHtml.isPossibleFor(mail)) {
+            links.getChildren().add(named("view", Controls.link(Words.of(open.html().isPresent() ? "reader.asText" : "reader.asHtml"),
+                    () -> reader.show(progress -> open.shown(open.html().isEmpty(), false)))));
+        }
+        if (open.html().filter(SafeHtml::hasRemote).isPresent() && !open.remoteImages()) {
+            links.getChildren().add(named("remote", Controls.link(Words.of("reader.remote"), () -> reader.show(progress -> open.shown(true, true)))));
+        }
+        return links;
+    }
+
+    private Region attachments(List<Attachment> attachments) {
+        FlowPane buttons = named("attachments", new FlowPane(8, 6));
+        for (Attachment attachment : attachments.subList(0, Math.min(attachments.size(), MAX_ATTACHMENT_BUTTONS))) {
+            buttons.getChildren().add(Controls.fileButton(attachment.name() + "  (" + Words.size(attachment.size()) + ")", Feather.DOWNLOAD,
+                    Words.of("reader.save", attachment.name()), () -> actions.save(attachment)));
+        }
+        if (attachments.size() > MAX_ATTACHMENT_BUTTONS) {
+            buttons.getChildren().add(new Label(Words.of("reader.moreAttachments", attachments.size() - MAX_ATTACHMENT_BUTTONS)));
+        }
+        return Controls.scrollingPastThreeRows(buttons);
+    }
+}

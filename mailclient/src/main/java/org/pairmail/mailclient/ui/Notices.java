@@ -1,0 +1,63 @@
+package org.pairmail.mailclient.ui;
+
+import javafx.beans.property.BooleanProperty;
+import org.pairmail.mailclient.store.Dispatch;
+import javafx.beans.property.ObjectProperty;
+import java.util.Optional;
+import org.pairmail.mailclient.service.Outbox;
+import javafx.animation.PauseTransition;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+/** What the main window has to say. It is used on the UI thread alone. */
+final class Notices {
+    /** It stays until it is dismissed. */
+    final StringProperty problem = new SimpleStringProperty("");
+
+    final StringProperty news = new SimpleStringProperty("");
+
+    /** It can still be done after the news has gone. */
+    final ObjectProperty<Optional<Runnable>> undo = new SimpleObjectProperty<>(Optional.empty());
+
+    final BooleanProperty newsCanBeUndone = new SimpleBooleanProperty();
+    final Job job = new Job(Background.ANY_ORDER);
+
+    private final PauseTransition timer = new PauseTransition(javafx.util.Duration.seconds(8));
+
+    Notices() {
+        timer.setOnFinished(event -> news.set(""));
+    }
+
+    void tell(String text) {
+        newsCanBeUndone.set(false);
+        news.set(text);
+        timer.playFromStart();
+    }
+
+    void tell(String text, Runnable undoing) {
+        tell(text);
+        undo.set(Optional.of(undoing));
+        newsCanBeUndone.set(true);
+    }
+
+    void undoLast() {
+        Optional<Runnable> last = undo.get();
+        undo.set(Optional.empty());
+        news.set("");
+        last.ifPresent(Runnable::run);
+    }
+
+    void tell(Outbox.Report report) {
+        Dispatch dispatch = report.dispatch();
+        if (dispatch.reachedAll()) {
+            tell(Words.of(dispatch.plain() ? "main.sentPlain" : "main.sent"));
+        } else if (!report.held() && !dispatch.hasLeft()) {
+            tell(Words.of("main.queued"));
+            return;
+        }
+        if (!dispatch.problems().isEmpty()) {
+            problem.set(Words.of("main.inOutbox", Words.sentence(dispatch.describeProblems())));
+        }
+    }
+}

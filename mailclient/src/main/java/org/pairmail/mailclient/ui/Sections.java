@@ -1,0 +1,83 @@
+package org.pairmail.mailclient.ui;
+
+import javafx.scene.control.Button;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.pairmail.core.internal.support.Failure;
+import org.kordamp.ikonli.feather.Feather;
+import javafx.scene.layout.HBox;
+import javafx.scene.control.Label;
+import javafx.scene.Node;
+import javafx.geometry.Pos;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+/** The pieces of the settings page, and what it says about its last action. */
+final class Sections {
+    final StringProperty problem = new SimpleStringProperty("");
+    final StringProperty news = new SimpleStringProperty("");
+    final Job job = new Job(Background.inOrder());
+
+    private final Runnable redraw;
+
+    Sections(Runnable redraw) {
+        this.redraw = redraw;
+    }
+
+    /** The work returns what to say. Afterwards the page is drawn anew. */
+    void run(Callable<String> work) {
+        fetch(work, text -> {
+            news.set(text);
+            redraw.run();
+        });
+    }
+
+    <T> void fetch(Callable<T> work, Consumer<T> done) {
+        problem.set("");
+        news.set("");
+        job.run("", progress -> {
+            try {
+                return work.call();
+            } catch (Exception e) {
+                throw Failure.of(e);
+            }
+        }, done, failure -> {
+            problem.set(failure);
+            redraw.run();
+        });
+    }
+
+    static VBox card(String title, Node... rows) {
+        VBox card = styled(new VBox(styled(new Label(title), Styles.TITLE_4)), "settings-card");
+        card.getChildren().addAll(rows);
+        return card;
+    }
+
+    /** A name with a detail under it, and its buttons at the end. */
+    static HBox row(String name, String detail, Node... buttons) {
+        VBox words = new VBox(2, Controls.paragraph(name));
+        if (!detail.isEmpty()) {
+            words.getChildren().add(styled(Controls.paragraph(detail), Styles.TEXT_MUTED, Styles.TEXT_SMALL));
+        }
+        HBox row = new HBox(8, words, Controls.spacer());
+        row.getChildren().addAll(buttons);
+        row.setAlignment(Pos.CENTER_LEFT);
+        return row;
+    }
+
+    /** {@code name} is also that of its wording. */
+    static Button button(String name, Feather icon, Runnable action) {
+        return named(name, styled(Controls.button(Words.of("settings." + name), icon, action), Styles.SMALL));
+    }
+
+    /** Text that can be copied. */
+    static TextField value(String name, String text) {
+        TextField field = named(name, styled(new TextField(text), "value"));
+        field.setEditable(false);
+        return field;
+    }
+}

@@ -1,0 +1,36 @@
+package org.pairmail.mailclient.ui;
+
+import javafx.application.Application;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import javafx.application.Platform;
+import atlantafx.base.theme.PrimerLight;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.vault.Profile;
+import atlantafx.base.theme.PrimerDark;
+/** Light or dark. The choice is a file in the profile, since it is needed before the vault is open. */
+final class Theme {
+    private Theme() {}
+
+    static boolean isDark(Profile profile) {
+        return Files.exists(marker(profile));
+    }
+
+    static void apply(Profile profile) {
+        Application.setUserAgentStylesheet((isDark(profile) ? new PrimerDark() : new PrimerLight()).getUserAgentStylesheet());
+    }
+
+    static void setDark(Profile profile, boolean dark) throws IOException {
+        if (dark) {
+            PrivateFiles.write(marker(profile), new byte[0]);
+        } else {
+            Files.deleteIfExists(marker(profile));
+        }
+        Platform.runLater(() -> apply(profile));
+    }
+
+    private static Path marker(Profile profile) {
+        return profile.folder().resolve("dark-theme");
+    }
+}

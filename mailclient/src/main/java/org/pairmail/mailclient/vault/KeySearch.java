@@ -1,0 +1,166 @@
+package org.pairmail.mailclient.vault;
+
+import org.pairmail.plugin.internal.mime.BufferStream;
+import java.nio.ByteBuffer;
+import org.pairmail.mailclient.mail.SizeLimit;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Opener;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Receipt;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.plugin.MailOpener;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+import org.pairmail.plugin.internal.mime.Envelopes;
+import org.pairmail.plugin.internal.mime.MailHeaders;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
+/**
+ * Finds the key for one mail. An envelope does not name its recipients, so this tries the keys at hand, and then fetches
+ * those of the person's other addresses and of the tags that the outer headers name.
+ */
+final class KeySearch {
+    /** A stranger decides how many periods and tags a mail names, and each costs a request. */
+    private static final int MAX_PERIODS = 3;
+
+    private static final int MAX_TAGS = 4;
+    private static final List<String> RECIPIENT_HEADERS =
+            List.of("Delivered-To", "X-Original-To", "X-Delivered-To", "Envelope-To", "To", "Cc");
+    private static final Pattern RECEIVED_FOR = Pattern.compile("\\sfor\\s+<?([^\\s<>;]{3,254})");
+
+    private final List<Membership> memberships;
+    private final byte[] mail;
+    private final Instant arrival;
+    private @Nullable IOException obstacle;
+
+    private record Wanted(Membership membership, long period) {}
+
+    KeySearch(List<Membership> memberships, byte[] mail, Instant arrival) {
+        this.memberships = memberships;
+        this.mail = mail;
+        this.arrival = arrival;
+    }
+
+    OpenedMail open() throws IOException {
+        List<Wanted> wanted = new ArrayList<>();
+        for (Envelopes.Label label : Envelopes.labelsIn(mail)) {
+            for (Membership membership : memberships) {
+                if (membership.realm().id().equals(label.realmId())
+                        && wanted.stream().map(Wanted::period).distinct().count() < MAX_PERIODS) {
+                    wanted.add(new Wanted(membership, label.period()));
+                }
+            }
+        }
+        try {
+            return believing(openWith(keys(wanted, false)), wanted);
+        } catch (PairmailException refusal) {
+            if (wanted.isEmpty() || !wantsAKey(refusal)) {
+                throw refusal;
+            }
+        }
+        try {
+            return believing(openWith(keys(wanted, true)), wanted);
+        } catch (PairmailException refusal) {
+            throw obstacle != null && wantsAKey(refusal) ? obstacle : refusal;
+        }
+    }
+
+    private static boolean wantsAKey(PairmailException refusal) {
+        return Set.of(Outcome.OTHER_REALM, Outcome.MISSING_PERIOD_KEY, Outcome.NOT_A_RECIPIENT)
+                .contains(refusal.outcome());
+    }
+
+    /** The sender may be a partner of whom this device has not heard yet. */
+    private OpenedMail believing(OpenedMail opened, List<Wanted> wanted) throws IOException {
+        Receipt receipt = opened.receipt();
+        Optional<Address> outsider =
+                receipt.sender().filter(sender -> !receipt.realm().speaksFor(sender));
+        for (Wanted each : wanted) {
+            if (outsider.isPresent()
+                    && each.membership.refreshNowAndThen()
+                    && each.membership.realm().speaksFor(outsider.get())
+                    && each.membership.realm().id().equals(receipt.realm().id())) {
+                return openWith(List.of(each.membership.key(receipt.recipient().toString(), receipt.period())));
+            }
+        }
+        return opened;
+    }
+
+    private OpenedMail openWith(List<MemberKey> keys) throws IOException {
+        return MailOpener.using(Opener.with(keys))
+                .withSizeLimit(SizeLimit.ofMail())
+                .open(new BufferStream(ByteBuffer.wrap(mail)), arrival);
+    }
+
+    private List<MemberKey> keys(List<Wanted> wanted, boolean widely) {
+        List<MemberKey> keys = new ArrayList<>();
+        for (Wanted each : wanted) {
+            Membership membership = each.membership;
+            List<String> atHand = membership.addressesWithKey(each.period);
+            if (widely && !atHand.isEmpty()) {
+                membership.refreshNowAndThen();
+            }
+            Set<String> addresses = new LinkedHashSet<>();
+            membership.standing().holdings().forEach(held -> addresses.add(held.address()));
+            namedRecipients()
+                    .filter(address -> !addresses.contains(address)
+                            && membership.holding(address).isPresent())
+                    .distinct()
+                    .limit(MAX_TAGS)
+                    .toList()
+                    .forEach(addresses::add);
+            if (widely) {
+                addresses.addAll(atHand);
+            } else {
+                addresses.retainAll(atHand);
+            }
+            for (String address : addresses) {
+                boolean newerHolding = !address.equals(membership.address())
+                        && membership
+                                .holding(address)
+                                .filter(held -> held.firstPeriod() > each.period)
+                                .isPresent();
+                if (atHand.contains(address) || !newerHolding) {
+                    keyOf(membership, address, each.period).ifPresent(keys::add);
+                }
+            }
+        }
+        return keys;
+    }
+
+    private Optional<MemberKey> keyOf(Membership membership, String address, long period) {
+        try {
+            return Optional.of(membership.key(address, period));
+        } catch (IOException e) {
+            if (obstacle == null && !Failure.of(e).code().equals(KdcClient.NOT_YOURS)) {
+                obstacle = e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Stream<String> namedRecipients() {
+        return MailHeaders.ifWithinLimit(mail).stream()
+                .flatMap(headers -> Stream.concat(
+                        RECIPIENT_HEADERS.stream().flatMap(name -> headers.mailboxes(name).stream()),
+                        headers.raw("Received").stream()
+                                .flatMap(line -> RECEIVED_FOR.matcher(line).results())
+                                .map(found -> new Mailbox("", found.group(1)))))
+                .filter(mailbox -> mailbox.address().contains("+"))
+                .flatMap(mailbox -> mailbox.canonical().stream())
+                .map(Address::toString);
+    }
+}

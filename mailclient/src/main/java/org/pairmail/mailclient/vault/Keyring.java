@@ -1,0 +1,238 @@
+package org.pairmail.mailclient.vault;
+
+import java.time.Clock;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Standing;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.plugin.MailSealer;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.SealedMail;
+import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+
+/** A profile's realms: those that it is enrolled in, and those of other organisations that it has pinned. */
+public final class Keyring {
+    private final Profile profile;
+    private final Vault vault;
+    private final Map<String, Membership> memberships = new ConcurrentHashMap<>();
+    private final Map<String, Realm> realmsByText = new ConcurrentHashMap<>();
+
+    public Keyring(Vault vault) {
+        profile = vault.profile;
+        this.vault = vault;
+    }
+
+    public static Failure notEnrolled() {
+        return new Failure("not-enrolled", "this device has no key yet; begin with: pairmail enrol INVITATION");
+    }
+
+    public List<Membership> memberships() {
+        return vault.contents().enrolments().stream()
+                .map(enrolment -> membership(enrolment.id()))
+                .toList();
+    }
+
+    private Membership membership(String id) {
+        return memberships.computeIfAbsent(id, unused -> new Membership(id, this, vault, profile));
+    }
+
+    /** The one that has the keys of this address, in a realm that is believed to speak for it. */
+    public Optional<Membership> holding(String address) {
+        return memberships().stream().filter(membership -> membership.holding(address).isPresent() && membership.speaksFor(address)).findFirst();
+    }
+
+    public Membership enrol(Invitation invitation, String deviceName) throws IOException {
+        String attempt = Tokens.hash(invitation.toLine());
+        // Saved first, so that a vault that cannot be written costs no invitation, and a lost reply none either.
+        vault.update(contents -> contents.withAttempt(attempt, Device.invitedBy(invitation)));
+        Device device = requireNonNull(vault.contents().attempts().get(attempt));
+        KdcClient client = new KdcClient(device, profile.options());
+        MemberKey issued = client.enrol(invitation, deviceName);
+        Standing standing = client.standing();
+        if (issued.realm().domains().isEmpty()) {
+            throw new Failure(
+                    "bad-realm", "the realm names no domain, so it could vouch for anyone; tell your administrator");
+        }
+        checkNoRival(issued.realm().withDomains(Stream.concat(issued.realm().domains().stream(), standing.domains().stream()).toList()));
+        String realm = believed(issued.realm(), standing).toText();
+        String id = Enrolment.idOf(device);
+        vault.update(contents -> contents.withEnrolment(new Enrolment(
+                        device,
+                        realm,
+                        standing,
+                        profile.clock().instant().getEpochSecond(),
+                        contents.enrolment(id).map(Enrolment::keys).orElse(Map.of()))
+                .withKey(issued)));
+        believeAnew();
+        return membership(id);
+    }
+
+    /** A new realm's domains take the place of other realms' partners in them. */
+    private void believeAnew() throws IOException {
+        for (Enrolment held : vault.contents().enrolments()) {
+            Realm believed = believed(realmIn(held.realm()), held.standing());
+            if (!believed.toText().equals(held.realm())) {
+                vault.update(contents -> contents.withEnrolment(contents.enrolment(held.id()).orElseThrow().withStanding(believed, held.standing(), Instant.ofEpochSecond(held.checkedAt()))));
+            }
+        }
+    }
+
+    public static String usualDeviceName() {
+        return System.getProperty("os.name");
+    }
+
+    /** A realm may gain domains and partners, but none that belongs to another realm here. */
+    Realm believed(Realm known, Standing claims) throws PairmailException {
+        List<Realm> others = allRealms().stream().filter(other -> !other.id().equals(known.id())).toList();
+        List<String> domains = known.withDomains(claims.domains()).domains().stream()
+                .filter(domain -> known.domains().contains(domain)
+                        || others.stream().noneMatch(other -> other.domains().contains(domain)))
+                .toList();
+        List<Address> partners = new ArrayList<>();
+        for (String text : claims.partners()) {
+            Address partner = Address.parse(text);
+            if (others.stream().noneMatch(other -> other.domains().contains(partner.domain()))) {
+                partners.add(partner);
+            }
+        }
+        return (domains.isEmpty() ? known : known.withDomains(domains)).withPartners(partners);
+    }
+
+    /** Those of other organisations, which are written to as a guest. */
+    public List<Realm> otherRealms() throws PairmailException {
+        return realmsIn(vault.contents().realms());
+    }
+
+    /** Refuses what {@link #pin} would refuse. */
+    public void checkPinnable(Realm realm) throws IOException {
+        if (realm.domains().isEmpty()) {
+            throw new Failure("bad-realm", "the realm file names no domain; say which it is for");
+        }
+        for (Realm held : enrolledRealms()) {
+            if (held.id().equals(realm.id())) {
+                throw new Failure("realm-conflict", "you are a member of that realm already");
+            }
+        }
+        checkNoRival(realm);
+    }
+
+    /** Any key server can make keys for any domain, so a domain belongs to one realm here. */
+    private void checkNoRival(Realm realm) throws IOException {
+        for (Realm held : allRealms()) {
+            Optional<String> shared =
+                    realm.domains().stream().filter(held.domains()::contains).findFirst();
+            if (shared.isPresent() && !held.id().equals(realm.id())) {
+                throw new Failure(
+                        "realm-conflict",
+                        shared.get() + " is pinned to the realm " + held.id()
+                                + ", and a second realm claims it. If its organisation confirms a new realm, remove the old one first, or use another profile");
+            }
+        }
+    }
+
+    /** For its domains alone: another organisation's word on single outsiders is not taken. */
+    public void pin(Realm realm) throws IOException {
+        checkPinnable(realm);
+        vault.update(contents -> contents.withRealms(Stream.concat(
+                        without(realm.id(), contents).stream(),
+                        Stream.of(realm.withPartners(List.of()).toText())).toList()));
+        believeAnew();
+    }
+
+    public void unpin(Realm realm) throws IOException {
+        vault.update(contents -> contents.withRealms(without(realm.id(), contents)));
+    }
+
+    private List<String> without(String realmId, VaultContents contents) throws PairmailException {
+        return realmsIn(contents.realms()).stream()
+                .filter(held -> !held.id().equals(realmId))
+                .map(Realm::toText)
+                .toList();
+    }
+
+    Clock clock() {
+        return profile.clock();
+    }
+
+    /** So that known correspondents cost no pairing after a restart. */
+    public void keepPairKeys() throws IOException {
+        Map<String, String> inUse = new TreeMap<>();
+        memberships().forEach(membership -> inUse.putAll(membership.pairKeys()));
+        inUse.values().removeIf(String::isEmpty);
+        if (!vault.contents().pairKeys().entrySet().containsAll(inUse.entrySet())) {
+            vault.update(contents -> contents.withPairKeys(inUse));
+        }
+    }
+
+    /** It changes when mail that would not open might. */
+    public int version() {
+        return vault.contents().enrolments().stream().map(held -> List.of(held.device(), held.standing().holdings(), held.keys().keySet())).toList().hashCode();
+    }
+
+    /** Asks each key server that answers for new partners and aliases. */
+    public void learn() {
+        memberships().forEach(Membership::tryRefresh);
+    }
+
+    /** Fetches the keys that are due. Returns what the user should know, such as that the device was revoked. */
+    public List<Failure> renew() {
+        List<Failure> problems = new ArrayList<>();
+        for (Membership membership : memberships()) {
+            try {
+                membership.renew();
+            } catch (IOException e) {
+                problems.add(Failure.of(e));
+            }
+        }
+        return problems;
+    }
+
+    public OpenedMail open(byte[] mail, Instant arrival) throws IOException {
+        return new KeySearch(memberships(), mail, arrival).open();
+    }
+
+    List<Realm> allRealms() throws PairmailException {
+        return Stream.concat(enrolledRealms().stream(), otherRealms().stream()).toList();
+    }
+
+    private List<Realm> enrolledRealms() throws PairmailException {
+        return realmsIn(
+                vault.contents().enrolments().stream().map(Enrolment::realm).toList());
+    }
+
+    private List<Realm> realmsIn(List<String> texts) throws PairmailException {
+        List<Realm> realms = new ArrayList<>();
+        for (String text : texts) {
+            realms.add(realmIn(text));
+        }
+        return realms;
+    }
+
+    Realm realmIn(String text) throws PairmailException {
+        Realm realm = realmsByText.get(text);
+        if (realm == null) {
+            realm = Realm.parse(text, profile.options());
+            realmsByText.put(text, realm);
+        }
+        return realm;
+    }
+}

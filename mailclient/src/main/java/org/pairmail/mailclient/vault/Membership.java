@@ -1,0 +1,319 @@
+package org.pairmail.mailclient.vault;
+
+import java.util.Base64;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import org.pairmail.mailclient.mail.SafeText;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Address;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
+import org.pairmail.core.Sealer;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.KeySchedule;
+import org.pairmail.core.internal.support.Standing;
+import org.pairmail.core.internal.support.Subaddresses;
+import org.pairmail.plugin.internal.kdc.Device;
+import org.pairmail.plugin.internal.kdc.Https;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+
+/** This device's place in one realm: its keys, and what it knows and may ask of that realm's key server. */
+public final class Membership {
+    /** A folder of old mail must not wait for a dead key server once for each message. */
+    private static final Duration PAUSE = Duration.ofSeconds(30);
+
+    private static final Duration STANDING_LASTS = Duration.ofHours(1);
+    private static final Duration TOLERATED_SKEW = Duration.ofDays(1);
+
+    /** Anyone can write to ever new tags. Past this, their keys are fetched but not stored. */
+    private static final int MAX_STORED_ADDRESSES = 500;
+
+    private final String id;
+    private final Keyring keyring;
+    private final Vault vault;
+    private final Profile profile;
+    private final Map<String, MemberKey> parsed = new ConcurrentHashMap<>();
+    private volatile @Nullable Outage outage;
+    private volatile Instant refreshed = Instant.EPOCH;
+
+    private record Outage(Failure failure, Instant since) {}
+
+    private interface Request<T> {
+        T send(KdcClient client) throws IOException;
+    }
+
+    Membership(String id, Keyring keyring, Vault vault, Profile profile) {
+        this.id = id;
+        this.keyring = keyring;
+        this.vault = vault;
+        this.profile = profile;
+    }
+
+    public String address() {
+        return stored().device().address();
+    }
+
+    public URI kdc() {
+        return stored().device().kdc();
+    }
+
+    /** With the domains and partners that this device believes it to speak for. */
+    public Realm realm() throws PairmailException {
+        return keyring.realmIn(stored().realm());
+    }
+
+    /** As of the last time that the key server was asked. */
+    public Standing standing() {
+        return stored().standing();
+    }
+
+    /** Those of the person's own address whose keys are on this device. */
+    public Set<Long> periods() {
+        return new TreeSet<>(stored().keys().getOrDefault(address(), Map.of()).keySet());
+    }
+
+    /** The person's address, alias or shared mailbox that this address is, or is a tag of. */
+    Optional<Standing.Holding> holding(String address) {
+        return Subaddresses.withBases(address).stream()
+                .flatMap(base -> standing().holdings().stream()
+                        .filter(held -> held.address().equals(base)))
+                .findFirst();
+    }
+
+    boolean speaksFor(String address) {
+        try {
+            return realm().speaksFor(Address.parse(address));
+        } catch (PairmailException unusable) {
+            return false;
+        }
+    }
+
+    /** Keys stay when an address is taken away, so that its old mail still opens. */
+    List<String> addressesWithKey(long period) {
+        Enrolment stored = stored();
+        return stored.keys().keySet().stream()
+                .filter(address -> stored.has(address, period))
+                .toList();
+    }
+
+    public void refresh() throws IOException {
+        outage = null;
+        askStanding();
+    }
+
+    /** For what a stranger's mail can cause. Returns whether the standing is up to date. */
+    boolean refreshNowAndThen() {
+        return isWithin(PAUSE, refreshed) || tryRefresh();
+    }
+
+    boolean tryRefresh() {
+        try {
+            askStanding();
+            return true;
+        } catch (IOException reportedOnceAKeyIsNeeded) {
+            return false;
+        }
+    }
+
+    private void askStanding() throws IOException {
+        Standing fresh = ask(KdcClient::standing);
+        Realm believed = keyring.believed(realm(), fresh);
+        refreshed = profile.clock().instant();
+        change(stored -> stored.withStanding(believed, fresh, refreshed));
+    }
+
+    public Invitation inviteDevice() throws IOException {
+        return client().inviteDevice();
+    }
+
+    /** Returns how long its keys stay useful. */
+    public String revokeDevice(String deviceId) throws IOException {
+        String lapse = client().revokeDevice(deviceId.strip().toLowerCase(Locale.ROOT));
+        tryRefresh();
+        return SafeText.line(lapse);
+    }
+
+    /** For a key server that has moved. It has to show the same pinned key there. */
+    public void moveTo(URI url) throws IOException {
+        Device old = stored().device();
+        Device moved = new Device(url, old.tlsPin(), old.realmId(), old.address(), old.credential());
+        new KdcClient(moved, profile.options()).standing();
+        change(stored -> stored.withDevice(moved));
+    }
+
+    /** Learns what has changed, and fetches the keys that are due. Throws only what waiting will not mend. */
+    void renew() throws IOException {
+        try {
+            if (!isWithin(STANDING_LASTS, Instant.ofEpochSecond(stored().checkedAt()))) {
+                askStanding();
+            }
+            Instant serverNow = profile.clock().instant().minus(skew());
+            for (Standing.Holding held : standing().holdings()) {
+                for (long period = Math.max(held.firstPeriod(), realm().periodAt(serverNow));
+                        period <= KeySchedule.latestPeriod(realm(), serverNow);
+                        period++) {
+                    if (!stored().has(held.address(), period)) {
+                        fetch(held.address(), period);
+                    }
+                }
+            }
+        } catch (Failure failure) {
+            if (Set.of("refused", "suspended", Https.UNTRUSTED).contains(failure.code())) {
+                throw failure;
+            }
+            return;
+        }
+        if (skew().abs().compareTo(TOLERATED_SKEW) > 0) {
+            throw wrongClock(skew());
+        }
+    }
+
+    Sealer sealer(Address from) throws IOException {
+        Instant time = timeForSealing(from.toString());
+        return Sealer.from(key(from.toString(), realm().periodAt(time))).withClock(Clock.fixed(time, ZoneOffset.UTC));
+    }
+
+    /** A slow clock would seal with an old key, which may be one that has since been withdrawn. */
+    private Instant timeForSealing(String from) throws IOException {
+        Realm realm = realm();
+        Instant now = profile.clock().instant();
+        long period = realm.periodAt(now);
+        if (period >= realm.periodAt(serverTime()) && stored().has(from, period)) {
+            return now;
+        }
+        boolean fresh = refreshNowAndThen();
+        Instant server = fresh ? now.minus(skew()) : serverTime();
+        if (realm.periodAt(server) == period || (!fresh && server.isBefore(now))) {
+            return now;
+        }
+        if (Duration.between(server, now).abs().compareTo(TOLERATED_SKEW) > 0) {
+            throw wrongClock(Duration.between(server, now));
+        }
+        return server;
+    }
+
+    /** From the vault, or else from the key server. */
+    MemberKey key(String address, long period) throws IOException {
+        MemberKey key = parsed.get(period + " " + address);
+        if (key == null) {
+            try {
+                key = stored().has(address, period)
+                        ? MemberKey.parse(stored().keyFile(address, period), profile.options())
+                        : fetch(address, period);
+            } catch (Failure failure) {
+                throw failure.code().equals(KdcClient.NOT_YOURS)
+                        ? failure
+                        : new Failure(
+                                Outcome.MISSING_PERIOD_KEY.code(),
+                                "the key for " + realm().describePeriod(period) + " is needed, but "
+                                        + whyNot(failure, period));
+            }
+            key.importPairKeys(Base64.getDecoder().decode(vault.contents().pairKeys().getOrDefault(pairKeysName(key), "")));
+            parsed.put(period + " " + address, key);
+        }
+        return key.withRealm(realm());
+    }
+
+    /** Those of the keys in use that are not yet out of date. Older ones would only make the vault grow. */
+    Map<String, String> pairKeys() {
+        return parsed.values().stream()
+                .filter(key -> Collections.max(key.periods()) >= key.realm().periodAt(profile.clock().instant()))
+                .filter(key -> standing().holdings().stream().anyMatch(held -> held.address().equals(key.address().toString())))
+                .collect(Collectors.toMap(Membership::pairKeysName, key -> Base64.getEncoder().encodeToString(key.exportPairKeys())));
+    }
+
+    private static String pairKeysName(MemberKey key) {
+        return key.realm().id() + " " + Collections.max(key.periods()) + " " + key.address();
+    }
+
+    private String whyNot(Failure failure, long period) throws PairmailException {
+        if (!failure.code().equals(KdcClient.NO_SUCH_PERIOD)) {
+            return String.valueOf(failure.getMessage());
+        }
+        refreshNowAndThen();
+        return period > realm().periodAt(serverTime())
+                ? "by the key server's clock that time has not come. The sender's clock is probably ahead; the mail opens once that key is due"
+                : "the address was not yours then, or the sender's clock was slow; ask the sender to send the mail again";
+    }
+
+    private MemberKey fetch(String address, long period) throws IOException {
+        Address parsedAddress = Address.parse(address);
+        MemberKey fetched = ask(client -> client.fetch(parsedAddress, period));
+        if (stored().keys().size() < MAX_STORED_ADDRESSES
+                || standing().holdings().stream()
+                        .anyMatch(held -> held.address().equals(address))) {
+            change(stored -> stored.withKey(fetched));
+        }
+        return fetched;
+    }
+
+    private <T> T ask(Request<T> request) throws IOException {
+        Outage last = outage;
+        if (last != null && isWithin(PAUSE, last.since)) {
+            throw last.failure;
+        }
+        try {
+            return request.send(client());
+        } catch (Failure failure) {
+            if (!Set.of(KdcClient.NO_SUCH_PERIOD, KdcClient.NOT_YOURS).contains(failure.code())) {
+                outage = new Outage(failure, profile.clock().instant());
+            }
+            throw failure;
+        }
+    }
+
+    /** Either way, since the clock may have been put back. */
+    private boolean isWithin(Duration span, Instant then) {
+        return Duration.between(then, profile.clock().instant()).abs().compareTo(span) < 0;
+    }
+
+    private Instant serverTime() {
+        return Instant.ofEpochSecond(standing().time());
+    }
+
+    /** How far this device's clock was ahead of the key server's. */
+    private Duration skew() {
+        return Duration.ofSeconds(stored().checkedAt() - standing().time());
+    }
+
+    private static Failure wrongClock(Duration ahead) {
+        return new Failure(
+                "wrong-clock",
+                "this computer's clock is "
+                        + (ahead.abs().toHours() < 48
+                                ? ahead.abs().toHours() + " hours"
+                                : ahead.abs().plusHours(12).toDays() + " days")
+                        + (ahead.isNegative() ? " behind" : " ahead of")
+                        + " the key server's; set it right, or tell your administrator if it is");
+    }
+
+    private KdcClient client() {
+        return new KdcClient(stored().device(), profile.options());
+    }
+
+    private Enrolment stored() {
+        return vault.contents().enrolment(id).orElseThrow();
+    }
+
+    private void change(UnaryOperator<Enrolment> change) throws IOException {
+        vault.update(contents ->
+                contents.withEnrolment(change.apply(contents.enrolment(id).orElseThrow())));
+    }
+}

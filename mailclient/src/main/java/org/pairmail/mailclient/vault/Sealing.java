@@ -1,0 +1,76 @@
+package org.pairmail.mailclient.vault;
+
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Failure;
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.plugin.MailSealer;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.MimeMessage;
+import java.util.Optional;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.plugin.SealedMail;
+import org.pairmail.core.Sealer;
+/** Decides how one of the user's addresses seals mail, and to whom it can. */
+public final class Sealing {
+    private final Keyring keyring;
+    private final Address from;
+
+    /** What a recipient would get. */
+    public enum Reach {
+        VERIFIED,
+        /** Encrypted, but from a sender whom the reader cannot verify. */
+        GUEST,
+        NONE
+    }
+
+    public Sealing(Keyring keyring, Address from) {
+        this.keyring = keyring;
+        this.from = from;
+    }
+
+    /** By what is known here; it asks no server. */
+    public Reach reach(Address recipient) throws PairmailException {
+        Optional<Membership> own = keyring.holding(from.toString());
+        if (own.isPresent() && own.get().realm().speaksFor(recipient)) {
+            return Reach.VERIFIED;
+        }
+        return keyring.allRealms().stream().anyMatch(realm -> realm.speaksFor(recipient)) ? Reach.GUEST : Reach.NONE;
+    }
+
+    /** As a member within the address's own realm, if it has one, and otherwise as a guest. */
+    public SealedMail seal(MimeMessage message) throws IOException, MessagingException {
+        try {
+            return sealer().seal(message);
+        } catch (PairmailException refusal) {
+            if (refusal.outcome() != Outcome.OUTSIDE_REALM) {
+                throw refusal;
+            }
+        }
+        keyring.learn();
+        return sealer().seal(message);
+    }
+
+    private MailSealer sealer() throws IOException {
+        Optional<Membership> own = keyring.holding(from.toString());
+        Sealer sealer = own.isPresent() ? own.get().sealer(from) : Sealer.asGuest(first().realm()).withClock(keyring.clock());
+        return MailSealer.using(sealer).withOtherRealms(keyring.allRealms());
+    }
+
+    /** The address to which drafts and sent copies are sealed: the sender's, or if that has no key, the profile's first. */
+    public String keeper() throws Failure {
+        return keyring.holding(from.toString()).isPresent() ? from.toString() : first().address();
+    }
+
+    /** Sealed for the {@link #keeper} alone. */
+    public SealedMail.Delivery ownCopy(MimeMessage message) throws IOException, MessagingException {
+        Sealer sealer = keyring.holding(keeper()).orElseThrow().sealer(Address.parse(keeper()));
+        // It goes to none of the recipients, so it must not depend on whether they can still be reached.
+        return MailSealer.using(sealer).withOtherRealms(List.of(sealer.realm().withDomains(List.of()))).seal(message).ownCopy().orElseThrow();
+    }
+
+    private Membership first() throws Failure {
+        return keyring.memberships().stream().findFirst().orElseThrow(Keyring::notEnrolled);
+    }
+}

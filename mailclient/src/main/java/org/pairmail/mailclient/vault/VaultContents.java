@@ -1,0 +1,70 @@
+package org.pairmail.mailclient.vault;
+
+import org.pairmail.plugin.internal.kdc.Device;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.pairmail.core.internal.support.Tokens;
+/**
+ * What a vault holds. These names, and those of the records within, are the stored format.
+ *
+ * @param storeKey the key of the local mail store, in hexadecimal
+ * @param attempts by the hash of the invitation, the enrolments whose reply has not come yet
+ * @param realms the realm files of other organisations
+ * @param pairKeys by realm, period and own address, in base64
+ */
+record VaultContents(int version, String storeKey, List<Enrolment> enrolments, Map<String, Device> attempts, List<Account> accounts, List<String> realms,
+        Map<String, String> pairKeys) {
+    static final int VERSION = 1;
+
+    static VaultContents fresh() {
+        return new VaultContents(VERSION, Tokens.random(32), List.of(), Map.of(), List.of(), List.of(), Map.of());
+    }
+
+    Optional<Enrolment> enrolment(String id) {
+        return enrolments.stream().filter(held -> held.id().equals(id)).findFirst();
+    }
+
+    VaultContents withAttempt(String invitationHash, Device device) {
+        Map<String, Device> more = new HashMap<>(attempts);
+        more.putIfAbsent(invitationHash, device);
+        return new VaultContents(version, storeKey, enrolments, more, accounts, realms, pairKeys);
+    }
+
+    VaultContents withEnrolment(Enrolment enrolment) {
+        Map<String, Device> open = new HashMap<>(attempts);
+        open.values().remove(enrolment.device());
+        return new VaultContents(version, storeKey, replacing(enrolments, enrolment, Enrolment::id), open, accounts, realms, pairKeys);
+    }
+
+    VaultContents withAccount(Account account) {
+        return withAccounts(replacing(accounts, account, Account::address));
+    }
+
+    VaultContents withAccounts(List<Account> all) {
+        return new VaultContents(version, storeKey, enrolments, attempts, all, realms, pairKeys);
+    }
+
+    VaultContents withRealms(List<String> others) {
+        return new VaultContents(version, storeKey, enrolments, attempts, accounts, others, pairKeys);
+    }
+
+    VaultContents withPairKeys(Map<String, String> all) {
+        return new VaultContents(version, storeKey, enrolments, attempts, accounts, realms, all);
+    }
+
+    private static <T> List<T> replacing(List<T> list, T entry, Function<T, String> key) {
+        Map<String, T> byKey = new LinkedHashMap<>();
+        Stream.concat(list.stream(), Stream.of(entry)).forEach(each -> byKey.put(key.apply(each), each));
+        return List.copyOf(byKey.values());
+    }
+
+    @Override
+    public String toString() {
+        return "VaultContents[hidden]";
+    }
+}

@@ -1,0 +1,207 @@
+package org.pairmail.e2e;
+
+import org.pairmail.mailclient.vault.Account;
+import org.junit.jupiter.api.Assumptions;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.store.Dispatch;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.core.internal.support.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.pairmail.mailclient.store.Letter;
+import java.util.List;
+import org.pairmail.mailclient.service.Outbox;
+import java.nio.file.Path;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.store.Summary;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.pairmail.e2e.KeyServer.codeOf;
+/** No mail or draft is lost, and none is sent twice unasked. */
+class FaultsIT extends MailCase {
+    private static final int FILE_BYTES = 300_000;
+    private static final int MIDWAY = FILE_BYTES / 2;
+
+    private Composition large(String to, String bcc) throws IOException {
+        return ann.begin(Draft.of(to, "large", "").withRecipients(to, "", bcc));
+    }
+
+    private Outbox.Report send(Composition letter) throws IOException {
+        return letter.send(ann.address(), withFile(letter, randomFile("file", FILE_BYTES)), false, true, Progress.none());
+    }
+
+    private void flush() throws IOException {
+        ann.service().outbox.flush(ann.address());
+    }
+
+    private void killWhenStalled(String job, Line line, boolean upward) throws Exception {
+        line.faults.drainPermits();
+        line.failOnce(Line.Fault.STALL, upward, MIDWAY);
+        Process victim = Victim.start(folder.resolve("ann"), job);
+        boolean stalled = line.faults.tryAcquire(2, TimeUnit.MINUTES);
+        victim.destroyForcibly().waitFor();
+        line.resumed.release();
+        assertThat(stalled).isTrue();
+    }
+
+    @Test
+    void aSendThatIsCutOrKilledMidwayIsDoneAgainWithoutAskingAndArrivesOnce() throws Exception {
+        Composition letter = large("bob@example.test", "");
+        smtp.failOnce(Line.Fault.CUT, true, MIDWAY);
+
+        // More than the sockets hold, so that its end cannot have left.
+        Outbox.Report report = letter.send(ann.address(), withFile(letter, randomFile("file", 20_000_000)), false, true, Progress.none());
+        assertThat(report.dispatch().fates()).containsExactly(entry("bob@example.test", Dispatch.Fate.WAITING));
+        killWhenStalled("send", smtp, true);
+        flush();
+
+        assertThat(ann.service().outbox.letters()).isEmpty();
+        mail.awaitInbox("bob", 1);
+        assertThat(mail.count("ann", "Sent", "ALL")).isOne();
+    }
+
+    @Test
+    void aMailWhoseAnswerIsLostIsNotSentAgainAndTheOtherCopiesGoOut() throws Exception {
+        smtp.failOnce(Line.Fault.LOSE_ANSWER, true, MIDWAY);
+        send(large("bob@example.test", "carol@example.test"));
+        mail.awaitInbox("bob", 1);
+
+        restartAnn();
+        flush();
+        flush();
+
+        mail.awaitInbox("carol", 1);
+        assertThat(ann.service().outbox.letters()).singleElement().satisfies(letter -> {
+            assertThat(letter.state()).isEqualTo(Letter.State.HELD);
+            assertThat(letter.dispatch().describeProblems()).startsWith("bob@example.test: the server's answer never came");
+        });
+        assertThat(List.of(mail.count("bob", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL"))).containsOnly(1L);
+
+        ann.service().outbox.sendAgain(ann.service().outbox.letters().get(0).id(), Progress.none());
+        mail.awaitInbox("bob", 2);
+        assertThat(List.of(mail.count("carol", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL"))).containsOnly(1L);
+    }
+
+    @Test
+    void aSentCopyOrADraftWhoseUploadBreaksOffEndsUpOnTheServerOnce() throws Exception {
+        imap.failOnce(Line.Fault.LOSE_ANSWER, true, MIDWAY);
+        assertThat(send(large("bob@example.test", "")).dispatch().describeProblems()).contains("no copy in Sent yet");
+        flush();
+
+        Composition draft = large("", "");
+        draft.close(ann.address(), withFile(draft, randomFile("file", FILE_BYTES)));
+        for (Line.Fault fault : List.of(Line.Fault.CUT, Line.Fault.LOSE_ANSWER)) {
+            imap.failOnce(fault, true, MIDWAY);
+            assertThat(codeOf(ann::sync)).isEqualTo("mail-server-error");
+            assertThat(ann.kept("drafts")).anyMatch(Summary::isLetter);
+        }
+
+        assertThat(ann.lines("drafts")).containsExactly("VERIFIED large");
+        assertThat(List.of(mail.count("ann", "Drafts", "ALL"), mail.count("ann", "Sent", "ALL"), mail.count("bob", "INBOX", "ALL"))).containsOnly(1L);
+    }
+
+    @Test
+    void aRefusedRecipientStopsAMailThatNobodyHasYetAndOtherwiseOnlyTheirCopy() throws Exception {
+        // Postfix takes no address that begins with a hyphen.
+        Composition whole = large("bob@example.test, -x@example.test", "carol@example.test");
+        assertThat(codeOf(() -> send(whole))).isEqualTo("send-refused");
+        assertThat(codeOf(() -> ann.send(Draft.of("bob@example.test, jörg@example.test", "", "")))).isEqualTo("send-refused");
+        assertThat(ann.service().outbox.letters()).isEmpty();
+
+        Outbox.Report report = send(large("bob@example.test", "-x@example.test, dave@example.test"));
+        flush();
+
+        assertThat(report.dispatch().with(Dispatch.Fate.REFUSED)).containsExactly("-x@example.test");
+        mail.awaitInbox("dave", 1);
+        assertThat(List.of(mail.count("bob", "INBOX", "ALL"), mail.count("carol", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL"))).containsExactly(1L, 0L, 1L);
+        assertThat(ann.service().drafts.resumeLetter(ann.service().outbox.letters().get(0).id()).start().recipients()).containsExactly("-x@example.test");
+    }
+
+    @Test
+    void aPasswordThatHasBecomeWrongLosesNothing() throws Exception {
+        Account good = ann.service().accounts.first();
+        ann.service().vault.save(good.withLogin(Account.Login.byPassword(good.address(), "old")));
+
+        assertThat(send(large("bob@example.test", "")).obstacle().map(Failure::code)).hasValue("login-refused");
+        assertThat(codeOf(ann::sync)).isEqualTo("login-refused");
+        ann.service().accounts.save(good);
+        flush();
+
+        mail.awaitInbox("bob", 1);
+    }
+
+    @Test
+    void aSyncThatIsCutOrKilledGoesOnWhereItWas() throws Exception {
+        for (int i = 0; i < 300; i++) {
+            plant("mail " + i, i, "", "needle " + "hay ".repeat(400));
+        }
+        imap.failOnce(Line.Fault.CUT, false, 60_000);
+        assertThat(codeOf(ann::sync)).isEqualTo("mail-server-error");
+        killWhenStalled("sync", imap, false);
+
+        assertThat(ann.rows("inbox")).extracting(Summary::subject).hasSize(300).doesNotHaveDuplicates();
+        assertThat(ann.service().browsing.search("needle", 1000).rows()).hasSize(300);
+        assertThat(ann.folder("inbox").unread()).isEqualTo(300);
+    }
+
+    @Test
+    void aDraftSurvivesAKillInTheMiddleOfSaving() throws Exception {
+        Process victim = Victim.start(folder.resolve("ann"), "draft");
+        assertThat(victim.inputReader(UTF_8).lines().limit(20)).last().isEqualTo("20");
+        victim.destroyForcibly().waitFor();
+
+        assertThat(ann.service().drafts.recover()).isOne();
+        Draft draft = ann.service().drafts.resumeLetter(-ann.kept("drafts").get(0).id()).start();
+        assertThat(Integer.parseInt(draft.subject())).isGreaterThanOrEqualTo(20);
+        assertThat(draft.text()).isEqualTo((draft.subject() + " ").repeat(50_000));
+    }
+
+    @Test
+    void twoProcessesOnOneProfileSendEachMailOnce() throws Exception {
+        setOffline(true);
+        for (int i = 0; i < 4; i++) {
+            send(large("bob@example.test", ""));
+        }
+        setOffline(false);
+
+        List<Process> both = List.of(Victim.start(folder.resolve("ann"), "send"), Victim.start(folder.resolve("ann"), "send"));
+        for (Process process : both) {
+            assertThat(process.waitFor()).isZero();
+        }
+
+        mail.awaitInbox("bob", 4);
+        assertThat(ann.rows("sent")).hasSize(4);
+    }
+
+    @Test
+    void onAFullDiskNothingIsLostOrSentAndAllGoesOnOnceThereIsRoom() throws Exception {
+        Path disk = Files.createDirectory(folder.resolve("disk"));
+        Assumptions.assumeTrue(Run.of(new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk.toString()), new byte[0]).status() == 0, "this test needs to mount a tmpfs");
+        try (Person bob = KeyServer.enrol(new Profile(disk.resolve("bob"), KeyServer.OPTIONS, kdc.clock), kdc.invite("bob"), mail)) {
+            ann.send(Draft.of("bob@example.test", "before", "readable"));
+            mail.awaitInbox("bob", 1);
+            bob.sync();
+            Composition letter = bob.begin(Draft.EMPTY);
+            letter.save(bob.address(), Draft.of("ann@example.test", "first", ""));
+            assertThatThrownBy(() -> Files.write(disk.resolve("filler"), new byte[4 << 20])).isInstanceOf(IOException.class);
+            Draft longer = Draft.of("ann@example.test", "second", "text ".repeat(100_000));
+
+            assertThat(codeOf(() -> letter.save(bob.address(), longer))).isEqualTo("disk-full");
+            assertThat(codeOf(() -> letter.send(bob.address(), longer, false, true, Progress.none()))).isEqualTo("disk-full");
+            assertThat(bob.kept("drafts")).extracting(Summary::subject).containsExactly("first");
+            assertThat(bob.service().reading.read(bob.idOf("inbox", "before"), Progress.none()).readableText()).isEqualTo("readable");
+
+            Files.delete(disk.resolve("filler"));
+            letter.send(bob.address(), longer, false, true, Progress.none());
+            mail.awaitInbox("ann", 1);
+        } finally {
+            Run.of(new ProcessBuilder("umount", "-l", disk.toString()), new byte[0]).succeeds();
+        }
+    }
+}

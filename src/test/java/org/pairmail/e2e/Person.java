@@ -1,0 +1,72 @@
+package org.pairmail.e2e;
+
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.mail.Draft;
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Outbox;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.store.Summary;
+/** Someone with one account, doing through the services what the app does for them. */
+record Person(MailService service) implements AutoCloseable {
+    String address() throws IOException {
+        return service.accounts.first().address();
+    }
+
+    Composition begin(Draft draft) throws IOException {
+        return service.drafts.begin(address(), draft);
+    }
+
+    Outbox.Report send(Draft draft) throws IOException {
+        return begin(draft).send(address(), draft, false, false, Progress.none());
+    }
+
+    void sync() throws IOException {
+        service.sync(address());
+    }
+
+    MailFolder folder(String name) throws IOException {
+        return service.browsing.folder(address(), name);
+    }
+
+    /** What this device has, newest first. */
+    List<Summary> kept(String folder) throws IOException {
+        return service.browsing.threads(folder(folder), 1000).rows();
+    }
+
+    List<Summary> rows(String folder) throws IOException {
+        sync();
+        return kept(folder);
+    }
+
+    /** Each as its status and subject. */
+    List<String> lines(String folder) throws IOException {
+        return rows(folder).stream().map(row -> row.level().orElseThrow() + " " + row.subject()).toList();
+    }
+
+    long idOf(String folder, String subject) throws IOException {
+        return kept(folder).stream().filter(row -> row.subject().equals(subject)).findFirst().orElseThrow().id();
+    }
+
+    ShownMail read(String subject) throws IOException {
+        sync();
+        return service.reading.read(idOf("inbox", subject), Progress.none());
+    }
+
+    List<String> found(String query) throws IOException {
+        return service.browsing.search(query, 100).rows().stream().map(Summary::subject).toList();
+    }
+
+    /** From now on, by way of these. */
+    void connectThrough(Line imap, Line smtp) throws IOException {
+        service.accounts.save(service.accounts.first().withServers(imap.server(), smtp.server()));
+    }
+
+    @Override
+    public void close() {
+        service.close();
+    }
+}

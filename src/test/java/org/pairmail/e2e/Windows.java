@@ -1,0 +1,87 @@
+package org.pairmail.e2e;
+
+import java.util.concurrent.Callable;
+import javafx.scene.input.KeyCode;
+import javafx.scene.control.Labeled;
+import javafx.scene.Node;
+import java.util.Optional;
+import org.testfx.api.FxToolkit;
+import org.testfx.util.WaitForAsyncUtils;
+import java.util.function.Predicate;
+import javafx.scene.control.TextInputControl;
+import org.testfx.api.FxRobot;
+/** Works the app's windows with the mouse and the keyboard. */
+final class Windows {
+    final FxRobot robot = new FxRobot();
+
+    Windows() throws Exception {
+        Needs.library("libpangoft2-1.0.so", "libpangoft2-1.0-0");
+        if (!Boolean.getBoolean("testfx.headless")) {
+            Needs.library("libgtk-3.so", "libgtk-3-0");
+            Needs.library("libXtst.so", "libxtst6");
+        }
+        FxToolkit.registerPrimaryStage();
+    }
+
+    void type(String field, String text) throws Exception {
+        TextInputControl control = (TextInputControl) await(field);
+        click(control);
+        robot.interact(control::selectAll);
+        robot.targetWindow(control).write(text.strip(), 1);
+        if (text.endsWith("\n")) {
+            robot.type(KeyCode.ENTER);
+        }
+    }
+
+    void paste(String field, String text) throws Exception {
+        TextInputControl control = (TextInputControl) await(field);
+        robot.interact(() -> control.setText(text));
+    }
+
+    void click(String selectorOrText) throws Exception {
+        click(await(selectorOrText));
+    }
+
+    void click(Node node) {
+        // Without a window manager nothing else gives a window the focus.
+        robot.interact(node.getScene().getWindow()::requestFocus);
+        WaitForAsyncUtils.waitForFxEvents();
+        robot.clickOn(node);
+    }
+
+    void press(KeyCode... keys) {
+        robot.push(keys);
+    }
+
+    String textOf(String selector) throws Exception {
+        Node node = await(selector);
+        return node instanceof Labeled labeled ? labeled.getText() : ((TextInputControl) node).getText();
+    }
+
+    /** An id after #, or else the start of a label. */
+    Node await(String what) throws Exception {
+        MailCase.await(what + " appears", () -> find(what).isPresent());
+        WaitForAsyncUtils.waitForFxEvents();
+        Optional<Node> found = find(what);
+        return found.isPresent() ? found.get() : await(what);
+    }
+
+    void awaitNo(String what) throws Exception {
+        MailCase.await(what + " goes", () -> find(what).isEmpty());
+    }
+
+    Optional<Node> find(String what) throws Exception {
+        Predicate<Node> wanted = node -> what.startsWith("#")
+                ? what.substring(1).equals(node.getId())
+                : node instanceof Labeled label && String.valueOf(label.getText()).startsWith(what);
+        return onUi(() -> robot.lookup(wanted.and(node -> isShown(node) && !node.isDisabled() && node.getLayoutBounds().getWidth() > 0)).tryQuery());
+    }
+
+    static <T> T onUi(Callable<T> work) throws Exception {
+        return WaitForAsyncUtils.asyncFx(work).get();
+    }
+
+    private static boolean isShown(Node node) {
+        return node == null || (node.isVisible() && isShown(node.getParent()));
+    }
+}
