@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>org.pairmail</groupId>
-      <artifactId>pairmail-plugin</artifactId>
+      <artifactId>pairmail-mailclient</artifactId>
     </dependency>
     <dependency>
       <groupId>org.pairmail</groupId>

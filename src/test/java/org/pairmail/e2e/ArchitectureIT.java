@@ -1,5 +1,6 @@
 package org.pairmail.e2e;
 
+import java.util.stream.Stream;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -41,7 +42,7 @@ class ArchitectureIT {
         mayNotUse(PLUGIN, CLIENT, KDC, DEMO);
         mayNotUse(KDC, PLUGIN, CLIENT, DEMO);
         mayNotUse(CLIENT, KDC, DEMO);
-        mayNotUse(BENCHMARKS, CLIENT, DEMO);
+        mayNotUse(BENCHMARKS, "org.pairmail.mailclient.ui..", "org.pairmail.mailclient.cli..", DEMO);
         for (String module : List.of(CORE, PLUGIN, KDC, CLIENT, DEMO)) {
             mayNotUse(module, BENCHMARKS);
         }
@@ -61,7 +62,7 @@ class ArchitectureIT {
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(net|nio\\.channels)\\.(.*Socket.*|URL|.*URLConnection|InetAddress)")
                 .check(ALL);
-        for (String library : List.of(CORE, PLUGIN, "org.pairmail.mailclient.service..")) {
+        for (String library : Stream.concat(Stream.of(CORE, PLUGIN), Stream.of("mail", "vault", "store", "net", "service").map(name -> "org.pairmail.mailclient." + name + "..")).toList()) {
             mayNotUse(library, "javafx..", "java.awt..", "picocli..", "org.slf4j..", "java.util.logging..");
         }
     }

@@ -215,7 +215,7 @@ class DesktopIT extends MailCase {
             ui.click("Offer");
             WebView view = (WebView) ui.await("#html");
             await("the page", () -> Windows.onUi(() -> view.getEngine().getDocument() != null && view.getEngine().getDocument().getElementsByTagName("a").getLength() == 1));
-            ui.click(view);
+            ui.click("#html");
             ui.await("Open a page at 127.0.0.1?");
             ui.click("#yes");
             await("the browser", () -> browsed.equals(List.of(URI.create(site + "/link"))));

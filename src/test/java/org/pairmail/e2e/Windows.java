@@ -1,5 +1,6 @@
 package org.pairmail.e2e;
 
+import javafx.geometry.Bounds;
 import java.util.concurrent.Callable;
 import javafx.scene.input.KeyCode;
 import javafx.scene.control.Labeled;
@@ -25,9 +26,14 @@ final class Windows {
 
     void type(String field, String text) throws Exception {
         TextInputControl control = (TextInputControl) await(field);
-        click(control);
-        robot.interact(control::selectAll);
-        robot.targetWindow(control).write(text.strip(), 1);
+        click(field);
+        // Each key costs the robot some frames, so only the last few are pressed.
+        int pasted = Math.max(0, text.strip().length() - 2);
+        robot.interact(() -> {
+            control.setText(text.substring(0, pasted));
+            control.end();
+        });
+        robot.targetWindow(control).write(text.strip().substring(pasted), 1);
         if (text.endsWith("\n")) {
             robot.type(KeyCode.ENTER);
         }
@@ -38,15 +44,23 @@ final class Windows {
         robot.interact(() -> control.setText(text));
     }
 
+    /** By its place, since a list makes its labels anew whenever it changes. */
     void click(String selectorOrText) throws Exception {
-        click(await(selectorOrText));
-    }
-
-    void click(Node node) {
-        // Without a window manager nothing else gives a window the focus.
-        robot.interact(node.getScene().getWindow()::requestFocus);
-        WaitForAsyncUtils.waitForFxEvents();
-        robot.clickOn(node);
+        Node node = await(selectorOrText);
+        Bounds place = onUi(() -> {
+            if (node.getScene() == null) {
+                return null;
+            }
+            // Without a window manager nothing else gives a window the focus.
+            node.getScene().getWindow().requestFocus();
+            return node.localToScreen(node.getLayoutBounds());
+        });
+        if (place == null) {
+            click(selectorOrText);
+        } else {
+            WaitForAsyncUtils.waitForFxEvents();
+            robot.clickOn(place.getCenterX(), place.getCenterY());
+        }
     }
 
     void press(KeyCode... keys) {

@@ -1,5 +1,11 @@
 package org.pairmail.benchmarks;
 
+import java.time.Clock;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.mailclient.vault.Vault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +39,16 @@ public final class Fixtures {
     static MasterKey realm(String curve) throws PairmailException {
         return MasterKey.generate(curve.equals("a512") ? Curve.A512 : Curve.A1536, 0, WEAK)
                 .withDomains(List.of("example.test"));
+    }
+
+    /** In a new temporary folder. */
+    static Vault vault() throws IOException {
+        return Vault.create(new Profile(Files.createTempDirectory("pairmail-bench-"), WEAK, Clock.systemUTC()), Tokens.random(16).toCharArray());
+    }
+
+    static String headers(long number) {
+        return "From: Person " + number % 500 + " <" + person(number % 500) + ">\r\nTo: " + person(0) + "\r\nSubject: The figures for item " + number
+                + "\r\nMessage-ID: <" + number + "@example.test>\r\n";
     }
 
     static String person(long number) {

@@ -1,6 +1,5 @@
 package org.pairmail.core;
 
-import com.nimbusds.jose.crypto.impl.HMAC;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -11,6 +10,9 @@ import javax.crypto.spec.SecretKeySpec;
 final class Hashing {
     static final int LENGTH = 32;
     private static final String HMAC = "HmacSHA256";
+
+    /** Copying one is quicker than asking the providers. */
+    private static final MessageDigest SHA256 = newSha256();
 
     private final Mac mac;
 
@@ -24,6 +26,14 @@ final class Hashing {
     }
 
     static MessageDigest sha256() {
+        try {
+            return (MessageDigest) SHA256.clone();
+        } catch (CloneNotSupportedException e) {
+            return newSha256();
+        }
+    }
+
+    private static MessageDigest newSha256() {
         try {
             return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {

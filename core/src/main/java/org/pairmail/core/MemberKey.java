@@ -1,6 +1,5 @@
 package org.pairmail.core;
 
-import javafx.util.Pair;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -9,9 +10,9 @@ import org.pairmail.benchmarks.KeyRateBenchmark;
 /** How long each point is measured. */
 enum Effort {
     FULL(
-            "Full run. A goal's points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s."),
+            "Full run. A goal's points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s. Over a mail server: 1 fork, with 2 calls to warm up and 5 timed."),
     QUICK(
-            "Quick run. A goal's points: 1 fork, with 1.5 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal. The key server has 3 s of warm-up, which is too little for its JIT compiler. JPBC is not run on 1,000 recipients."),
+            "Quick run. A goal's points: 1 fork, with 1.5 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal. The key server has 3 s of warm-up, which is too little for its JIT compiler. JPBC on 1,000 recipients, 100,000 members and the client's scale are left to the full run."),
     ONCE("Each benchmark ran once, cold, to see that it works. The figures mean nothing.");
 
     final String description;
@@ -21,14 +22,18 @@ enum Effort {
     }
 
     boolean includes(Point point) {
-        return this == FULL || !(point.uses("jpbc") && point.uses("1000"));
+        boolean slow = (point.uses("jpbc") && point.uses("1000")) || (this == QUICK && (point.needsMailServer() || point.uses("100000") || point.uses("50000")));
+        return this == FULL || !slow;
     }
 
     ChainedOptionsBuilder optionsFor(Point point, boolean forAGoal) {
         if (this == ONCE) {
-            return singly(0, 1);
+            return point.benchmark().equals(HeaderSyncBenchmark.class) ? singly(0, 1).param("mails", "500") : singly(0, 1);
         }
         boolean full = this == FULL;
+        if (point.needsMailServer()) {
+            return singly(2, 5).forks(1);
+        }
         if (point.isLong()) {
             return forAGoal ? singly(1, full ? 10 : 3) : singly(0, full ? 3 : 1);
         }

@@ -1,5 +1,8 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.AttachmentBenchmark;
+import org.pairmail.benchmarks.FirstScreenBenchmark;
+import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.benchmarks.ArithmeticBenchmark;
@@ -52,6 +55,12 @@ final class Goals {
                 "the age command",
                 command.with("tool", "age"),
                 1 / 1.5));
+        goals.addAll(atScale());
+        return goals;
+    }
+
+    private static List<Goal> atScale() {
+        List<Goal> goals = new ArrayList<>();
         Point served = keyRate("kept", 1000);
         goals.add(new Goal(
                 "Keys over HTTPS, connections kept",
@@ -67,6 +76,12 @@ final class Goals {
                 0.7));
         goals.add(new Goal(
                 "Keys over HTTPS with 100,000 members", keyRate("kept", 100_000), "1,000 members", served, 0.8));
+        Point screen = Point.of(FirstScreenBenchmark.class, "show").with("heap", 512);
+        goals.add(new Goal("The client's first screen with 50,000 mails", screen.with("mails", 50_000), "500 mails", screen.with("mails", 500), 1 / 1.5));
+        goals.add(new Goal("The client's first sync of 50,000 headers", Point.of(HeaderSyncBenchmark.class, "pairmail").with("heap", 512),
+                "a bare Jakarta Mail fetch", Point.of(HeaderSyncBenchmark.class, "bare").with("heap", 512), 1 / 2.0));
+        Point attachment = Point.of(AttachmentBenchmark.class, "sendAndSave");
+        goals.add(new Goal("The client sending and saving 50 MB in a 256 MiB heap", attachment.with("heap", 256), "a 1 GiB heap", attachment.with("heap", 1024), 1 / 1.5));
         return goals;
     }
 

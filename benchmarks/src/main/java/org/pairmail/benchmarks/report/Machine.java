@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.RealMailServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.OperatingSystemMXBean;
@@ -20,6 +21,8 @@ import org.pairmail.core.internal.pairing.jpbc.MissingEngineException;
 
 /** The hardware and software that a run had. */
 final class Machine {
+    static final String MAIL_SERVER = "Postfix and Dovecot";
+
     private Machine() {}
 
     /** By the name that parameters give them, with the reason. */
@@ -32,6 +35,9 @@ final class Machine {
         }
         if (ageVersion().isEmpty()) {
             absent.put("age", "the age command is not installed");
+        }
+        if (!RealMailServer.isAvailable()) {
+            absent.put(MAIL_SERVER, "they need Debian's packages, and root");
         }
         return absent;
     }

@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.CommandBenchmark;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -68,8 +69,9 @@ final class Measuring {
 
     /** A fork's heap is touched beforehand, since in a virtual machine a first touch can cost more than the work. */
     private static String[] jvmArguments(Point point) {
+        String heap = point.parameters().getOrDefault("heap", "640") + "m";
         return Stream.concat(
-                        Stream.of("-Xms640m", "-Xmx640m", "-XX:+AlwaysPreTouch"),
+                        Stream.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch", "-D" + CommandBenchmark.LAUNCHER + "=" + System.getProperty(CommandBenchmark.LAUNCHER)),
                         Stream.of(NO_WORKERS).filter(unused -> point.method().equals("sealOnOneThread")))
                 .toArray(String[]::new);
     }

@@ -1,5 +1,7 @@
 package org.pairmail.benchmarks.report;
 
+import org.pairmail.benchmarks.AttachmentBenchmark;
+import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.pairmail.benchmarks.CommandBenchmark;
@@ -16,13 +18,17 @@ record Point(Class<?> benchmark, String method, SortedMap<String, String> parame
         return new Point(benchmark, method, more);
     }
 
-    boolean uses(String engineOrTool) {
-        return parameters.containsValue(engineOrTool);
+    boolean uses(String peer) {
+        return parameters.containsValue(peer) || (peer.equals(Machine.MAIL_SERVER) && needsMailServer());
+    }
+
+    boolean needsMailServer() {
+        return benchmark.equals(HeaderSyncBenchmark.class) || benchmark.equals(AttachmentBenchmark.class);
     }
 
     /** Whether one call takes seconds, so that calls are timed singly. */
     boolean isLong() {
-        return benchmark.equals(CommandBenchmark.class)
+        return benchmark.equals(CommandBenchmark.class) || needsMailServer()
                 || (method.equals("senderDerivation")
                         && Integer.parseInt(parameters.getOrDefault("recipients", "1")) >= 100);
     }

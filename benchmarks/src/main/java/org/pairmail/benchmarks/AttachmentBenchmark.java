@@ -1,0 +1,72 @@
+package org.pairmail.benchmarks;
+
+import org.pairmail.core.Address;
+import org.pairmail.kdc.Admissions;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.mail.Draft;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.mailclient.service.MailService;
+import org.openjdk.jmh.annotations.Param;
+import java.nio.file.Path;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.mail.Progress;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+/** A file's whole way in one JVM: attached, sent through Postfix, filed in Sent, fetched from Dovecot, indexed, opened and saved. */
+@State(Scope.Thread)
+public class AttachmentBenchmark {
+    @Param("50")
+    public int megabytes;
+
+    /** In MiB. The report gives it to the fork. */
+    @Param("256")
+    public int heap;
+
+    private RealMailServer server;
+    private MailService service;
+    private Path file;
+    private int sent;
+
+    @Setup
+    public void start() throws IOException {
+        server = new RealMailServer();
+        service = new MailService(Fixtures.vault());
+        try (LocalKdc local = new LocalKdc(Fixtures.realm("a1536"))) {
+            service.keyring.enrol(new Admissions(local.kdc).invite(Address.parse(RealMailServer.ADDRESS), Duration.ofHours(1)), "");
+        }
+        service.accounts.save(server.account);
+        file = Files.write(service.vault.profile.folder().resolve("file"), Fixtures.text(megabytes * 1_000_000));
+    }
+
+    @Benchmark
+    public void sendAndSave() throws IOException, InterruptedException {
+        String account = RealMailServer.ADDRESS;
+        Composition letter = service.drafts.begin(account, Draft.of(account, "large", ""));
+        letter.send(account, letter.start().withAttachments(List.of(letter.attach(file, Progress.none()))), false, false, Progress.none());
+        sent++;
+        List<Long> inbox = List.of();
+        for (int tries = 0; inbox.size() < sent && tries < 600; tries++) {
+            Thread.sleep(100);
+            service.sync(account);
+            inbox = service.browsing.idsIn(service.browsing.folder(account, "inbox"));
+        }
+        Path saved = file.resolveSibling("saved");
+        service.reading.read(inbox.get(sent - 1), Progress.none()).attachments().get(0).saveAs(saved);
+        if (Files.mismatch(file, saved) >= 0) {
+            throw new IllegalStateException("what was sent did not come back");
+        }
+    }
+
+    @TearDown
+    public void stop() throws IOException {
+        service.close();
+        server.close();
+        PrivateFiles.deleteFolder(service.vault.profile.folder());
+    }
+}

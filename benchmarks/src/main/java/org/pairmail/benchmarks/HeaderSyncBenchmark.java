@@ -1,0 +1,103 @@
+package org.pairmail.benchmarks;
+
+import org.openjdk.jmh.annotations.Benchmark;
+import jakarta.mail.FetchProfile;
+import java.nio.file.Files;
+import org.pairmail.mailclient.store.Head;
+import java.io.IOException;
+import java.util.List;
+import org.pairmail.mailclient.service.MailService;
+import jakarta.mail.MessagingException;
+import org.openjdk.jmh.annotations.Param;
+import org.pairmail.core.internal.io.PrivateFiles;
+import java.util.Properties;
+import org.openjdk.jmh.annotations.Scope;
+import jakarta.mail.Session;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.pairmail.mailclient.service.Sync;
+import org.openjdk.jmh.annotations.TearDown;
+import org.pairmail.mailclient.vault.Tls;
+import jakarta.mail.UIDFolder;
+import org.pairmail.mailclient.vault.Vault;
+import org.openjdk.jmh.annotations.Level;
+import jakarta.mail.Folder;
+import jakarta.mail.Message;
+import jakarta.mail.Store;
+import org.eclipse.angus.mail.imap.IMAPFolder;
+/** A first look at a large inbox on Dovecot over TLS: Pairmail's, into a new store, beside a bare fetch of the same into memory. */
+@State(Scope.Thread)
+public class HeaderSyncBenchmark {
+    @Param("50000")
+    public int mails;
+
+    /** In MiB. The report gives it to the fork. */
+    @Param("512")
+    public int heap;
+
+    private RealMailServer server;
+    private Vault vault;
+
+    @Setup
+    public void fill() throws IOException, MessagingException {
+        server = new RealMailServer();
+        fetch();
+        for (int i = 0; i < mails; i++) {
+            Files.writeString(server.inbox().resolve("cur/" + i + ".bench:2,S"), Fixtures.headers(i) + "\r\n" + "Some words.\r\n".repeat(100));
+        }
+        // Dovecot indexes them at the first look.
+        bare();
+    }
+
+    @Setup(Level.Invocation)
+    public void newProfile() throws IOException {
+        vault = Fixtures.vault();
+        vault.save(server.account);
+    }
+
+    @Benchmark
+    public void pairmail() throws IOException {
+        try (MailService service = new MailService(vault);
+                Sync sync = service.connect(RealMailServer.ADDRESS, Sync.Listener.none())) {
+            sync.headers(folder -> true);
+            requireAll(service.browsing.unindexed());
+        }
+    }
+
+    @Benchmark
+    public void bare() throws IOException, MessagingException {
+        requireAll(fetch());
+    }
+
+    private int fetch() throws IOException, MessagingException {
+        Properties properties = new Properties();
+        properties.put("mail.imaps.ssl.socketFactory", Tls.trusting(server.account.authorities()));
+        try (Store store = Session.getInstance(properties).getStore("imaps")) {
+            store.connect("localhost", server.account.imap().port(), RealMailServer.ADDRESS, server.account.login().secret());
+            Folder inbox = store.getFolder("INBOX");
+            inbox.open(Folder.READ_ONLY);
+            FetchProfile wanted = new FetchProfile();
+            List.of(UIDFolder.FetchProfileItem.UID, FetchProfile.Item.FLAGS, FetchProfile.Item.SIZE, IMAPFolder.FetchProfileItem.INTERNALDATE).forEach(wanted::add);
+            Head.HEADER_NAMES.forEach(wanted::add);
+            Message[] messages = inbox.getMessages();
+            inbox.fetch(messages, wanted);
+            return messages.length;
+        }
+    }
+
+    private void requireAll(long found) {
+        if (found != mails) {
+            throw new IllegalStateException(found + " of " + mails + " mails were fetched");
+        }
+    }
+
+    @TearDown(Level.Invocation)
+    public void removeProfile() throws IOException {
+        PrivateFiles.deleteFolder(vault.profile.folder());
+    }
+
+    @TearDown
+    public void stop() throws IOException {
+        server.close();
+    }
+}
