@@ -67,7 +67,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>${test.jvm} ${window.jvm} -Dtestfx.robot=glass -Dprism.order=sw -Djava.awt.headless=true</argLine>
+          <!-- Most of these tests wait for servers and processes. -->
+          <forkCount>2</forkCount>
+          <argLine>${test.jvm} ${window.jvm} -XX:TieredStopAtLevel=1 -Dtestfx.robot=glass -Dprism.order=sw -Djava.awt.headless=true</argLine>
           <systemPropertyVariables>
             <pairmail.root>${maven.multiModuleProjectDirectory}</pairmail.root>
           </systemPropertyVariables>

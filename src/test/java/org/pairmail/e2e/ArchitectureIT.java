@@ -1,6 +1,5 @@
 package org.pairmail.e2e;
 
-import java.util.stream.Stream;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries of docs/architecture.md. */
@@ -62,7 +62,11 @@ class ArchitectureIT {
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(net|nio\\.channels)\\.(.*Socket.*|URL|.*URLConnection|InetAddress)")
                 .check(ALL);
-        for (String library : Stream.concat(Stream.of(CORE, PLUGIN), Stream.of("mail", "vault", "store", "net", "service").map(name -> "org.pairmail.mailclient." + name + "..")).toList()) {
+        for (String library : Stream.concat(
+                        Stream.of(CORE, PLUGIN),
+                        Stream.of("mail", "vault", "store", "net", "service")
+                                .map(name -> "org.pairmail.mailclient." + name + ".."))
+                .toList()) {
             mayNotUse(library, "javafx..", "java.awt..", "picocli..", "org.slf4j..", "java.util.logging..");
         }
     }

@@ -1,34 +1,36 @@
 package org.pairmail.e2e;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.pairmail.mailclient.mail.Attachment;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.mail.Draft;
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.List;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import java.util.Map;
-import jakarta.mail.internet.MimeMessage;
-import jakarta.mail.internet.MimeMultipart;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.pairmail.mailclient.mail.Progress;
-import jakarta.mail.Session;
-import java.util.stream.Stream;
-import org.pairmail.mailclient.store.Summary;
-import org.junit.jupiter.api.Test;
-import org.pairmail.mailclient.service.Watcher;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.pairmail.e2e.KeyServer.codeOf;
+
+import jakarta.mail.Session;
+import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.internet.MimeMultipart;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.Export;
+import org.pairmail.mailclient.service.Watcher;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** A working day's jobs, through the services. */
 class DailyMailIT extends MailCase {
     @Override
@@ -46,37 +48,73 @@ class DailyMailIT extends MailCase {
         plant("late", 10, "References: <root@x> <missing@x>\n", "");
         ann.sync();
 
-        assertThat(ann.service().browsing.threads(ann.folder("inbox"), 1).threads()).singleElement()
-                .satisfies(thread -> assertThat(thread).extracting(Summary::subject).containsExactly("late", "deeper", "reply", "root"));
+        assertThat(ann.service().browsing.threads(ann.folder("inbox"), 1).threads())
+                .singleElement()
+                .satisfies(thread -> assertThat(thread)
+                        .extracting(Summary::subject)
+                        .containsExactly("late", "deeper", "reply", "root"));
     }
 
     @Test
     void allMailIsFoundOfflineAndNoneOfItIsReadableOnAnyDisk() throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("files"));
-        Composition letter = ann.begin(Draft.of("Ann <ann@example.test>", "Zebrafish merger", "Grüße from the lighthouse. 明天开会讨论预算。회의는 내일. プロジェクト計画"));
-        letter.send(ann.address(), withFile(letter, Files.writeString(temporary.resolve("walrus.txt"), "narwhal tusks")), false, false, Progress.none());
+        Composition letter = ann.begin(Draft.of(
+                "Ann <ann@example.test>", "Zebrafish merger", "Grüße from the lighthouse. 明天开会讨论预算。회의는 내일. プロジェクト計画"));
+        letter.send(
+                ann.address(),
+                withFile(letter, Files.writeString(temporary.resolve("walrus.txt"), "narwhal tusks")),
+                false,
+                false,
+                Progress.none());
         ann.begin(Draft.EMPTY).close(ann.address(), Draft.of("half-typed quokka", "Draft axolotl", "pangolin"));
         mail.awaitInbox("ann", 1);
-        mail.plant("ann", "From: Zoe <zoe@elsewhere.test>\nSubject: Old\nContent-Type: text/html\n\n<p>light<b>er</b> days", Instant.parse("2020-03-05T12:00:00Z"));
+        mail.plant(
+                "ann",
+                "From: Zoe <zoe@elsewhere.test>\nSubject: Old\nContent-Type: text/html\n\n<p>light<b>er</b> days",
+                Instant.parse("2020-03-05T12:00:00Z"));
         ann.sync();
         setOffline(true);
         restartAnn();
 
-        for (String query : List.of("LIGHTHOUSE", "grusse", "预算", "会", "회의", "ジェクト", "walrus", "from:ann@example.test zebra", "\"the lighthouse\"", "has:attachments after:2021-01-01")) {
+        for (String query : List.of(
+                "LIGHTHOUSE",
+                "grusse",
+                "预算",
+                "会",
+                "회의",
+                "ジェクト",
+                "walrus",
+                "from:ann@example.test zebra",
+                "\"the lighthouse\"",
+                "has:attachments after:2021-01-01")) {
             assertThat(ann.found(query)).as(query).containsExactly("Zebrafish merger", "Zebrafish merger");
         }
         for (String query : List.of("lighter", "from:zoe", "before:2021-1-1", "on:2020/03/05 light")) {
             assertThat(ann.found(query)).as(query).containsExactly("Old");
         }
-        for (String query : List.of("算预", "\"lighthouse the\"", "from:zoe zebrafish", "*:* OR (", "'; DROP TABLE mail; --")) {
+        for (String query :
+                List.of("算预", "\"lighthouse the\"", "from:zoe zebrafish", "*:* OR (", "'; DROP TABLE mail; --")) {
             assertThat(ann.found(query)).as(query).isEmpty();
         }
         assertThat(codeOf(() -> ann.found("after:01/02/2024"))).isEqualTo("bad-search");
-        assertThat(ann.service().reading.read(ann.idOf("inbox", "Zebrafish merger"), Progress.none()).readableText()).contains("lighthouse");
+        assertThat(ann.service()
+                        .reading
+                        .read(ann.idOf("inbox", "Zebrafish merger"), Progress.none())
+                        .readableText())
+                .contains("lighthouse");
         assertThat(ann.service().browsing.contacts()).containsExactly(new Mailbox("Ann", "ann@example.test"));
         assertThat(mail.count("ann", "Drafts", "DRAFT")).isOne();
         for (Path root : List.of(mail.folder, folder.resolve("ann"))) {
-            Disk.assertHoldsNone(root, "zebrafish", "lighthouse", "walrus", "narwhal", "quokka", "axolotl", "pangolin", new String("预算".getBytes(UTF_8), ISO_8859_1));
+            Disk.assertHoldsNone(
+                    root,
+                    "zebrafish",
+                    "lighthouse",
+                    "walrus",
+                    "narwhal",
+                    "quokka",
+                    "axolotl",
+                    "pangolin",
+                    new String("预算".getBytes(UTF_8), ISO_8859_1));
         }
         Disk.assertHoldsNone(folder.resolve("ann"), "elsewhere", "lighter", "example.test", "inbox");
     }
@@ -86,7 +124,8 @@ class DailyMailIT extends MailCase {
         plant("one", 1, "", "needle");
         ann.sync();
         try (Stream<Path> files = Files.walk(folder.resolve("ann"))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".cfs")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".cfs")).toList()) {
                 Files.write(file, new byte[(int) Files.size(file)]);
             }
         }
@@ -105,68 +144,110 @@ class DailyMailIT extends MailCase {
         ann.sync();
 
         try (Person laptop = KeyServer.enrol(kdc.profile("laptop"), kdc.invite("ann"), mail)) {
-            assertThat(laptop.rows("drafts")).extracting(Summary::subject, Summary::to).containsExactly(tuple("Plan", "Bob <bob@exa"));
+            assertThat(laptop.rows("drafts"))
+                    .extracting(Summary::subject, Summary::to)
+                    .containsExactly(tuple("Plan", "Bob <bob@exa"));
             Composition second = laptop.service().drafts.resumeMail(laptop.idOf("drafts", "Plan"), Progress.none());
-            assertThat(second.start()).extracting(Draft::bcc, Draft::text).containsExactly("carol@example.test", "Grüße\n");
+            assertThat(second.start())
+                    .extracting(Draft::bcc, Draft::text)
+                    .containsExactly("carol@example.test", "Grüße\n");
             second.close(laptop.address(), second.start().withWords("Plan 2", ""));
             assertThat(laptop.kept("drafts")).extracting(Summary::subject).containsExactly("Plan 2");
             laptop.sync();
         }
         assertThat(ann.lines("drafts")).containsExactly("VERIFIED Plan 2");
-        Composition third = ann.service().drafts.resumeMail(ann.idOf("drafts", "Plan 2"), Progress.none());
-        third.send(ann.address(), third.start().withRecipients("ann@example.test", "", ""), false, false, Progress.none());
+        long draftOnServer = ann.idOf("drafts", "Plan 2");
+        Composition third = ann.service().drafts.resumeMail(draftOnServer, Progress.none());
+        assertThat(codeOf(() -> ann.service().drafts.resumeMail(draftOnServer, Progress.none())))
+                .isEqualTo("already-open");
+        third.send(
+                ann.address(), third.start().withRecipients("ann@example.test", "", ""), false, false, Progress.none());
         mail.awaitInbox("ann", 1);
 
-        assertThat(ann.read("Plan 2").attachments().get(0).saveIn(folder.resolve("saved"))).hasSameBinaryContentAs(file);
-        assertThat(List.of(mail.count("ann", "Drafts", "ALL"), mail.count("ann", "Sent", "ALL"))).containsExactly(0L, 1L);
+        assertThat(ann.read("Plan 2").attachments().get(0).saveIn(folder.resolve("saved")))
+                .hasSameBinaryContentAs(file);
+        assertThat(List.of(mail.count("ann", "Drafts", "ALL"), mail.count("ann", "Sent", "ALL")))
+                .containsExactly(0L, 1L);
     }
 
     @Test
     void repliesAndForwardsAreSealedAnewWithTheirFilesAndWithoutBcc() throws Exception {
         Path file = randomFile("figures.bin", 1_000_000);
-        Composition first = ann.begin(Draft.of("bob@example.test", "Offer", "secret offer").withRecipients("bob@example.test", "", "hidden@example.test"));
+        Composition first = ann.begin(Draft.of("bob@example.test", "Offer", "secret offer")
+                .withRecipients("bob@example.test", "", "hidden@example.test"));
         first.send(ann.address(), withFile(first, file), false, false, Progress.none());
         assertThat(Files.size(mail.awaitInbox("bob", 1).get(0))).isLessThan(1_400_000);
         ann.sync();
 
         for (boolean asAttachment : List.of(false, true)) {
-            Composition forward = ann.service().drafts.forward(ann.idOf("sent", "Offer"), asAttachment, Progress.none());
+            Composition forward =
+                    ann.service().drafts.forward(ann.idOf("sent", "Offer"), asAttachment, Progress.none());
             assertThat(forward.start().quotesSealed()).isTrue();
-            forward.send(ann.address(), forward.start().withRecipients("carol@example.test", "", "").withWords("Fwd " + asAttachment, forward.start().text()), false, false, Progress.none());
+            forward.send(
+                    ann.address(),
+                    forward.start()
+                            .withRecipients("carol@example.test", "", "")
+                            .withWords("Fwd " + asAttachment, forward.start().text()),
+                    false,
+                    false,
+                    Progress.none());
         }
         mail.awaitInbox("carol", 2);
         try (Person carol = kdc.enrol("carol", mail)) {
-            assertThat(carol.read("Fwd false").readableText()).contains("secret offer").doesNotContain("hidden");
-            assertThat(carol.read("Fwd false").attachments().get(0).saveIn(folder.resolve("saved"))).hasSameBinaryContentAs(file);
-            String attached = Files.readString(carol.read("Fwd true").attachments().get(0).saveIn(folder.resolve("saved")), ISO_8859_1);
+            assertThat(carol.read("Fwd false").readableText())
+                    .contains("secret offer")
+                    .doesNotContain("hidden");
+            assertThat(carol.read("Fwd false").attachments().get(0).saveIn(folder.resolve("saved")))
+                    .hasSameBinaryContentAs(file);
+            String attached = Files.readString(
+                    carol.read("Fwd true").attachments().get(0).saveIn(folder.resolve("saved")), ISO_8859_1);
             assertThat(attached).contains("secret offer", "base64").doesNotContain("hidden", "PAIRMAIL");
 
             Composition reply = carol.service().drafts.reply(carol.idOf("inbox", "Fwd false"), false, Progress.none());
-            assertThat(codeOf(() -> reply.send(carol.address(), reply.start().withRecipients("ann@example.test", "x@example.org", ""), false, false, Progress.none())))
+            assertThat(codeOf(() -> reply.send(
+                            carol.address(),
+                            reply.start().withRecipients("ann@example.test", "x@example.org", ""),
+                            false,
+                            false,
+                            Progress.none())))
                     .isEqualTo("outside-realm");
-            reply.send(carol.address(), reply.start().withAttachments(reply.attach(reply.offered())), false, false, Progress.none());
+            reply.send(
+                    carol.address(),
+                    reply.start().withAttachments(reply.attach(reply.offered())),
+                    false,
+                    false,
+                    Progress.none());
             carol.sync();
             assertThat(mail.count("carol", "INBOX", "ANSWERED")).isOne();
         }
         mail.awaitInbox("ann", 1);
-        assertThat(ann.read("Re: Fwd false").attachments()).extracting(Attachment::size).containsExactly(1_000_000L);
+        assertThat(ann.read("Re: Fwd false").attachments())
+                .extracting(Attachment::size)
+                .containsExactly(1_000_000L);
         Disk.assertHoldsNone(mail.folder, "secret offer", "figures.bin");
     }
 
     @Test
     void plaintextGoesOnlyByChoiceAndASecondAccountWritesAsAGuest() throws Exception {
         ann.service().accounts.save(mail.account("ann@example.org"));
-        Draft letter = Draft.of("ann@example.org", "Open letter", "for all to read").withRecipients("ann@example.org", "", "bob@example.test");
+        Draft letter = Draft.of("ann@example.org", "Open letter", "for all to read")
+                .withRecipients("ann@example.org", "", "bob@example.test");
         Composition open = ann.begin(letter);
-        assertThat(codeOf(() -> open.send(ann.address(), letter, false, true, Progress.none()))).isEqualTo("outside-realm");
+        assertThat(codeOf(() -> open.send(ann.address(), letter, false, true, Progress.none())))
+                .isEqualTo("outside-realm");
         assertThat(ann.service().outbox.letters()).isEmpty();
 
         open.send(ann.address(), letter, true, true, Progress.none());
-        assertThat(Files.readString(mail.awaitInbox("bob", 1).get(0))).contains("for all to read").doesNotContain("Bcc");
+        assertThat(Files.readString(mail.awaitInbox("bob", 1).get(0)))
+                .contains("for all to read")
+                .doesNotContain("Bcc");
         assertThat(ann.lines("sent")).containsExactly("NOT_ENCRYPTED Open letter");
 
         Draft guest = Draft.of("ann@example.test", "From home", "private words");
-        ann.service().drafts.begin("ann@example.org", guest).send("ann@example.org", guest, false, false, Progress.none());
+        ann.service()
+                .drafts
+                .begin("ann@example.org", guest)
+                .send("ann@example.org", guest, false, false, Progress.none());
         mail.awaitInbox("ann", 1);
         assertThat(ann.lines("inbox")).containsExactly("GUEST From home");
         ann.service().sync("ann@example.org");
@@ -181,10 +262,15 @@ class DailyMailIT extends MailCase {
         Composition letter = ann.begin(Draft.of("bob@example.test", "Large", ""));
         Draft draft = withFile(letter, randomFile("large.bin", 2_300_000));
 
-        assertThatThrownBy(() -> letter.send(ann.address(), draft, false, true, Progress.none())).hasMessageContaining("has 3.1 MB").hasMessageContaining("limit of 3.0 MB");
+        assertThatThrownBy(() -> letter.send(ann.address(), draft, false, true, Progress.none()))
+                .hasMessageContaining("has 3.1 MB")
+                .hasMessageContaining("limit of 3.0 MB");
 
         assertThat(smtp.uploaded.get()).isLessThan(20_000);
-        assertThat(letter.send(ann.address(), draft.withAttachments(List.of()), false, true, Progress.none()).dispatch().reachedAll()).isTrue();
+        assertThat(letter.send(ann.address(), draft.withAttachments(List.of()), false, true, Progress.none())
+                        .dispatch()
+                        .reachedAll())
+                .isTrue();
     }
 
     @Test
@@ -193,17 +279,24 @@ class DailyMailIT extends MailCase {
         Composition letter = ann.begin(Draft.of("ann@example.test", "a/b: Grüße", "From here on\n>From there\n"));
         letter.send(ann.address(), withFile(letter, file), false, false, Progress.none());
         String sealed = Files.readString(mail.awaitInbox("ann", 1).get(0));
-        mail.plant("ann", sealed.substring(0, sealed.length() - 300), Instant.now().plusSeconds(60));
+        mail.plant(
+                "ann", sealed.substring(0, sealed.length() - 300), Instant.now().plusSeconds(60));
         ann.sync();
         List<Long> ids = ann.service().browsing.idsIn(ann.folder("inbox"));
 
-        assertThat(ann.service().export.toFolder(ids, folder.resolve("out"), Progress.none())).isOne();
-        assertThat(ann.service().export.toMbox(ids, folder.resolve("all.mbox"), Progress.none())).isOne();
+        assertThat(ann.service().export.toFolder(ids, folder.resolve("out"), Progress.none()))
+                .isEqualTo(new Export.Result(2, 1, 0));
+        assertThat(ann.service().export.toMbox(ids, folder.resolve("all.mbox"), Progress.none()))
+                .isEqualTo(new Export.Result(2, 1, 0));
 
-        try (InputStream in = Files.newInputStream(folder.resolve("out").toFile().listFiles((parent, name) -> name.contains("a_b"))[0].toPath())) {
+        try (InputStream in = Files.newInputStream(folder.resolve("out")
+                .toFile()
+                .listFiles((parent, name) -> name.contains("a_b"))[0]
+                .toPath())) {
             MimeMessage exported = new MimeMessage((Session) null, in);
             assertThat(exported.getSubject()).isEqualTo("a/b: Grüße");
-            assertThat(((MimeMultipart) exported.getContent()).getBodyPart(1).getInputStream()).hasBinaryContent(Files.readAllBytes(file));
+            assertThat(((MimeMultipart) exported.getContent()).getBodyPart(1).getInputStream())
+                    .hasBinaryContent(Files.readAllBytes(file));
         }
         String mbox = Files.readString(folder.resolve("all.mbox"), US_ASCII);
         assertThat(mbox.lines().filter(line -> line.startsWith("From "))).hasSize(2);
@@ -231,11 +324,16 @@ class DailyMailIT extends MailCase {
 
             setOffline(true);
             Draft draft = Draft.of("ann@example.test", "written offline", "");
-            assertThat(ann.begin(draft).send(ann.address(), draft, false, true, Progress.none()).held()).isFalse();
+            assertThat(ann.begin(draft)
+                            .send(ann.address(), draft, false, true, Progress.none())
+                            .held())
+                    .isFalse();
             watcher.nudge(List.of());
             await("the news of the outage", () -> status.get().problem().isPresent());
             setOffline(false);
-            await("the retry", () -> arrived.get() == 2 && ann.service().outbox.letters().isEmpty());
+            await(
+                    "the retry",
+                    () -> arrived.get() == 2 && ann.service().outbox.letters().isEmpty());
         }
         assertThat(mail.count("ann", "Sent", "ALL")).isEqualTo(2);
     }

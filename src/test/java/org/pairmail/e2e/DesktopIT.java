@@ -1,49 +1,51 @@
 package org.pairmail.e2e;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
-import org.pairmail.mailclient.mail.Attachment;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.BufferedReader;
-import javafx.scene.control.Button;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.pairmail.core.Curve;
-import org.pairmail.mailclient.net.Discovery;
-import org.pairmail.mailclient.ui.FileDialogs;
-import java.nio.file.Files;
-import javafx.scene.control.Hyperlink;
-import java.net.InetAddress;
-import java.io.InputStreamReader;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.jsoup.Jsoup;
-import org.pairmail.plugin.internal.kdc.KdcClient;
-import javafx.scene.input.KeyCode;
-import java.util.List;
-import javafx.scene.control.ListView;
-import org.pairmail.mailclient.ui.MainWindow;
-import java.util.Map;
-import org.pairmail.core.MasterKey;
-import javafx.scene.Node;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import org.testfx.api.FxToolkit;
-import org.testfx.util.WaitForAsyncUtils;
-import java.nio.file.Path;
-import javafx.application.Platform;
-import java.net.ServerSocket;
-import javafx.stage.Stage;
-import org.pairmail.mailclient.store.Summary;
-import org.pairmail.mailclient.ui.Surroundings;
-import org.junit.jupiter.api.Test;
-import javafx.scene.control.TextInputControl;
-import java.net.URI;
-import javafx.stage.Window;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javafx.application.Platform;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.ListView;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.KeyCode;
 import javafx.scene.web.WebView;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.jsoup.Jsoup;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.net.Discovery;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.ui.FileDialogs;
+import org.pairmail.mailclient.ui.MainWindow;
+import org.pairmail.mailclient.ui.Surroundings;
+import org.pairmail.plugin.internal.kdc.KdcClient;
+import org.testfx.api.FxToolkit;
+import org.testfx.util.WaitForAsyncUtils;
+
 /** Sets up, writes and reads through the real windows, over Postfix and Dovecot. */
 class DesktopIT extends MailCase {
     private final List<URI> browsed = new CopyOnWriteArrayList<>();
@@ -78,7 +80,8 @@ class DesktopIT extends MailCase {
     private Stage open(String name) throws Exception {
         return Windows.onUi(() -> {
             Stage stage = new Stage();
-            new MainWindow(stage, new Surroundings(dialogs, browsed::add, () -> {}, Discovery.usual())).start(kdc.profile(name));
+            new MainWindow(stage, new Surroundings(dialogs, browsed::add, () -> {}, Discovery.usual()))
+                    .start(kdc.profile(name));
             return stage;
         });
     }
@@ -120,7 +123,8 @@ class DesktopIT extends MailCase {
         ui.await("That passphrase does not open the vault");
         ui.type("#passphrase", Cli.PASSPHRASE + "\n");
         ui.click("Harbour");
-        assertThat(List.of(ui.textOf("#status"), ui.textOf("#header-From"), ui.textOf("#text"))).containsExactly("Encrypted, sender verified", "Bob <bob@example.test>", "Sign on Friday.");
+        assertThat(List.of(ui.textOf("#status"), ui.textOf("#header-From"), ui.textOf("#text")))
+                .containsExactly("Encrypted, sender verified", "Bob <bob@example.test>", "Sign on Friday.");
         assertThat(ui.find("#header-Bcc")).isEmpty();
         ui.click("year_figures.csv");
         ui.await("Saved as");
@@ -134,7 +138,9 @@ class DesktopIT extends MailCase {
         ui.type("#cc", "bo\n");
         assertThat(ui.textOf("#cc")).isEqualTo("Bob <bob@example.test>, ");
         ui.click("#send");
-        assertThat(Files.readString(mail.awaitInbox("bob", 1).get(0))).contains("Subject: [...]").doesNotContain("Friday");
+        assertThat(Files.readString(mail.awaitInbox("bob", 1).get(0)))
+                .contains("Subject: [...]")
+                .doesNotContain("Friday");
     }
 
     private void setUpBob() throws Exception {
@@ -175,7 +181,9 @@ class DesktopIT extends MailCase {
         ui.await("Moved 2 mails to Trash");
         await("the deletion", () -> mail.count("ann", "Trash", "ALL") == 2);
         ui.press(KeyCode.CONTROL, KeyCode.Z);
-        await("the undoing", () -> mail.count("ann", "INBOX", "ALL") == 3 && mail.count("ann", "INBOX", "FLAGGED", "SEEN") == 1);
+        await(
+                "the undoing",
+                () -> mail.count("ann", "INBOX", "ALL") == 3 && mail.count("ann", "INBOX", "FLAGGED", "SEEN") == 1);
 
         ui.press(KeyCode.CONTROL, KeyCode.F);
         ui.robot.write("giraf", 1);
@@ -196,7 +204,10 @@ class DesktopIT extends MailCase {
         ui.robot.interact(second::close);
         ui.type("#passphrase", Cli.PASSPHRASE + "\n");
         ui.click("Drafts");
-        await("the draft's upload", () -> mail.count("ann", "Drafts", "ALL") == 1 && ann.kept("drafts").stream().noneMatch(Summary::isLetter));
+        await(
+                "the draft's upload",
+                () -> mail.count("ann", "Drafts", "ALL") == 1
+                        && ann.kept("drafts").stream().noneMatch(Summary::isLetter));
         ui.await("Up to date");
         ui.click("Unfinished");
         ui.click("#edit");
@@ -206,15 +217,29 @@ class DesktopIT extends MailCase {
     @Test
     void htmlLoadsNothingUntilAskedAndALinkIsShownBeforeItIsFollowed() throws Exception {
         List<String> fetched = new CopyOnWriteArrayList<>();
-        try (Relay web = new Relay(new ServerSocket(0, 8, InetAddress.getLoopbackAddress()),
-                client -> fetched.add(new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).readLine()))) {
+        try (Relay web = new Relay(
+                new ServerSocket(0, 8, InetAddress.getLoopbackAddress()),
+                client -> fetched.add(
+                        new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).readLine()))) {
             String site = "http://127.0.0.1:" + web.port();
-            plant("Offer", 1, "Content-Type: text/html\n", "<link rel=stylesheet href=" + site + "/sheet><style>p{background:url(" + site + "/style)}</style>"
-                    + "<script src=" + site + "/script></script><a href=" + site + "/link style='display:block;height:2000px'>bank.test</a><p><img src=" + site + "/image>");
+            plant(
+                    "Offer",
+                    1,
+                    "Content-Type: text/html\n",
+                    "<link rel=stylesheet href=" + site + "/sheet><style>p{background:url(" + site + "/style)}</style>"
+                            + "<script src=" + site + "/script></script><a href=" + site
+                            + "/link style='display:block;height:2000px'>bank.test</a><p><img src=" + site + "/image>");
             unlockAnn();
             ui.click("Offer");
             WebView view = (WebView) ui.await("#html");
-            await("the page", () -> Windows.onUi(() -> view.getEngine().getDocument() != null && view.getEngine().getDocument().getElementsByTagName("a").getLength() == 1));
+            await(
+                    "the page",
+                    () -> Windows.onUi(() -> view.getEngine().getDocument() != null
+                            && view.getEngine()
+                                            .getDocument()
+                                            .getElementsByTagName("a")
+                                            .getLength()
+                                    == 1));
             ui.click("#html");
             ui.await("Open a page at 127.0.0.1?");
             ui.click("#yes");
@@ -231,11 +256,17 @@ class DesktopIT extends MailCase {
     void theSettingsShowTheRealmAndManageDevicesRealmsAndBackups() throws Exception {
         KdcClient phone = kdc.client("ann");
         kdc.admissions().alias(kdc.address("boss"), kdc.address("ann"));
-        chosenFile = Files.writeString(folder.resolve("other.realm"), MasterKey.generate(Curve.A512, 30, KeyServer.OPTIONS).withDomains(List.of("other.test")).realm().toText());
+        chosenFile = Files.writeString(
+                folder.resolve("other.realm"),
+                MasterKey.generate(Curve.A512, 30, KeyServer.OPTIONS)
+                        .withDomains(List.of("other.test"))
+                        .realm()
+                        .toText());
         unlockAnn();
         ui.click("#settings");
         ui.click("Keys");
-        assertThat(ui.textOf("#fingerprint").replace(" ", "")).isEqualTo(kdc.master.realm().id());
+        assertThat(ui.textOf("#fingerprint").replace(" ", ""))
+                .isEqualTo(kdc.master.realm().id());
         ui.await("An alias of yours");
         ui.click("#revoke");
         ui.click("#yes");
@@ -262,11 +293,19 @@ class DesktopIT extends MailCase {
     void thePublicTestMailShowsItsExpectedValuesInTheWindow() throws Exception {
         Path shared = Path.of(System.getProperty("pairmail.root"), "../shared/mail");
         Assumptions.assumeTrue(Files.isDirectory(shared), "the public test mail is not part of the project");
-        List<Map.Entry<String, JsonNode>> cases = List.copyOf(new ObjectMapper().readTree(shared.resolve("expected.json").toFile()).properties());
+        List<Map.Entry<String, JsonNode>> cases = List.copyOf(new ObjectMapper()
+                .readTree(shared.resolve("expected.json").toFile())
+                .properties());
         for (int i = 0; i < cases.size(); i++) {
             // Each in a conversation of its own.
-            mail.plant("ann", ("Message-ID: <" + i + "@x>\nReferences: <" + i + "@x>\n" + Files.readString(shared.resolve(cases.get(i).getKey()), ISO_8859_1).replaceFirst("^\u00ef\u00bb\u00bf", ""))
-                    .getBytes(ISO_8859_1), Instant.now().minusSeconds(60L * i));
+            mail.plant(
+                    "ann",
+                    ("Message-ID: <" + i + "@x>\nReferences: <" + i + "@x>\n"
+                                    + Files.readString(
+                                                    shared.resolve(cases.get(i).getKey()), ISO_8859_1)
+                                            .replaceFirst("^\u00ef\u00bb\u00bf", ""))
+                            .getBytes(ISO_8859_1),
+                    Instant.now().minusSeconds(60L * i));
         }
         unlockAnn();
         ListView<?> list = (ListView<?>) ui.await("#list");
@@ -282,13 +321,19 @@ class DesktopIT extends MailCase {
     private void checkShown(String name, JsonNode expected) throws Exception {
         String subject = ui.textOf("#mail-subject");
         if (!expected.path("subject").asText("").isBlank()) {
-            assertThat(subject).as(name).isEqualToNormalizingWhitespace(expected.get("subject").asText());
+            assertThat(subject)
+                    .as(name)
+                    .isEqualToNormalizingWhitespace(expected.get("subject").asText());
         }
         if (expected.hasNonNull("from")) {
-            assertThat(ui.textOf("#header-From")).as(name).contains(expected.get("from").asText());
+            assertThat(ui.textOf("#header-From"))
+                    .as(name)
+                    .contains(expected.get("from").asText());
         }
         for (JsonNode file : expected.path("attachments")) {
-            assertThat(ui.find(Attachment.safeName(file.get("name").asText()))).as(name).isPresent();
+            assertThat(ui.find(Attachment.safeName(file.get("name").asText())))
+                    .as(name)
+                    .isPresent();
         }
         if (expected.has("body_phrase")) {
             String phrase = expected.get("body_phrase").asText();
@@ -297,9 +342,16 @@ class DesktopIT extends MailCase {
                 ui.robot.interact(((Hyperlink) ui.await("#view"))::fire);
             }
             Node body = ui.await(inHtml ? "#html" : "#text");
-            await(name + " shows its body", () -> Windows.onUi(() -> body instanceof WebView view
-                    ? view.getEngine().getDocument() != null && view.getEngine().getDocument().getDocumentElement().getTextContent().contains(Jsoup.parse(phrase).text())
-                    : ((TextInputControl) body).getText().contains(phrase)));
+            await(
+                    name + " shows its body",
+                    () -> Windows.onUi(() -> body instanceof WebView view
+                            ? view.getEngine().getDocument() != null
+                                    && view.getEngine()
+                                            .getDocument()
+                                            .getDocumentElement()
+                                            .getTextContent()
+                                            .contains(Jsoup.parse(phrase).text())
+                            : ((TextInputControl) body).getText().contains(phrase)));
         }
     }
 }

@@ -1,15 +1,17 @@
 package org.pairmail.e2e;
 
-import java.util.Base64;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Searches files for what must not be in them. */
 final class Disk {
     private Disk() {}
@@ -21,10 +23,14 @@ final class Disk {
             assertThat(files).isNotEmpty();
             for (Path file : files) {
                 String text = Files.readString(file, ISO_8859_1);
-                String decoded = text.lines().filter(line -> line.matches("([A-Za-z0-9+/]{4}){4,19}"))
-                        .map(line -> new String(Base64.getDecoder().decode(line), ISO_8859_1)).collect(Collectors.joining());
+                String decoded = text.lines()
+                        .filter(line -> line.matches("([A-Za-z0-9+/]{4}){4,19}"))
+                        .map(line -> new String(Base64.getDecoder().decode(line), ISO_8859_1))
+                        .collect(Collectors.joining());
                 String all = (root.relativize(file) + text + text.replace("\0", "") + decoded).toLowerCase(Locale.ROOT);
-                assertThat(Stream.of(secrets).filter(secret -> all.contains(secret.toLowerCase(Locale.ROOT)))).as(file.toString()).isEmpty();
+                assertThat(Stream.of(secrets).filter(secret -> all.contains(secret.toLowerCase(Locale.ROOT))))
+                        .as(file.toString())
+                        .isEmpty();
             }
         }
     }

@@ -1,7 +1,5 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Membership;
-import org.pairmail.mailclient.vault.Profile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +21,8 @@ import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.kdc.store.Limit;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Membership;
+import org.pairmail.mailclient.vault.Profile;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.KdcClient;
 

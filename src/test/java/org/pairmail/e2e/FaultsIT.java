@@ -1,28 +1,34 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Account;
-import org.junit.jupiter.api.Assumptions;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.store.Dispatch;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.pairmail.mailclient.store.Letter;
-import java.util.List;
-import org.pairmail.mailclient.service.Outbox;
-import java.nio.file.Path;
-import org.pairmail.mailclient.vault.Profile;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.store.Summary;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 import static org.pairmail.e2e.KeyServer.codeOf;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.Outbox;
+import org.pairmail.mailclient.service.Sync;
+import org.pairmail.mailclient.store.Dispatch;
+import org.pairmail.mailclient.store.Letter;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.Profile;
+
 /** No mail or draft is lost, and none is sent twice unasked. */
 class FaultsIT extends MailCase {
     private static final int FILE_BYTES = 300_000;
@@ -33,7 +39,8 @@ class FaultsIT extends MailCase {
     }
 
     private Outbox.Report send(Composition letter) throws IOException {
-        return letter.send(ann.address(), withFile(letter, randomFile("file", FILE_BYTES)), false, true, Progress.none());
+        return letter.send(
+                ann.address(), withFile(letter, randomFile("file", FILE_BYTES)), false, true, Progress.none());
     }
 
     private void flush() throws IOException {
@@ -56,7 +63,8 @@ class FaultsIT extends MailCase {
         smtp.failOnce(Line.Fault.CUT, true, MIDWAY);
 
         // More than the sockets hold, so that its end cannot have left.
-        Outbox.Report report = letter.send(ann.address(), withFile(letter, randomFile("file", 20_000_000)), false, true, Progress.none());
+        Outbox.Report report = letter.send(
+                ann.address(), withFile(letter, randomFile("file", 20_000_000)), false, true, Progress.none());
         assertThat(report.dispatch().fates()).containsExactly(entry("bob@example.test", Dispatch.Fate.WAITING));
         killWhenStalled("send", smtp, true);
         flush();
@@ -79,19 +87,32 @@ class FaultsIT extends MailCase {
         mail.awaitInbox("carol", 1);
         assertThat(ann.service().outbox.letters()).singleElement().satisfies(letter -> {
             assertThat(letter.state()).isEqualTo(Letter.State.HELD);
-            assertThat(letter.dispatch().describeProblems()).startsWith("bob@example.test: the server's answer never came");
+            assertThat(letter.dispatch().describeProblems())
+                    .startsWith("bob@example.test: the server's answer never came");
         });
-        assertThat(List.of(mail.count("bob", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL"))).containsOnly(1L);
+        assertThat(List.of(mail.count("bob", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL")))
+                .containsOnly(1L);
 
-        ann.service().outbox.sendAgain(ann.service().outbox.letters().get(0).id(), Progress.none());
+        Letter held = ann.service().outbox.letters().get(0);
+        ann.service()
+                .outbox
+                .sendAgain(
+                        held.with(held.dispatch().noting(List.of("bob@example.test"), Dispatch.Fate.WAITING, "")),
+                        Progress.none());
+        assertThat(ann.service().outbox.letters())
+                .as("a word that was given before the doubt arose")
+                .hasSize(1);
+        ann.service().outbox.sendAgain(held, Progress.none());
         mail.awaitInbox("bob", 2);
-        assertThat(List.of(mail.count("carol", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL"))).containsOnly(1L);
+        assertThat(List.of(mail.count("carol", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL")))
+                .containsOnly(1L);
     }
 
     @Test
     void aSentCopyOrADraftWhoseUploadBreaksOffEndsUpOnTheServerOnce() throws Exception {
         imap.failOnce(Line.Fault.LOSE_ANSWER, true, MIDWAY);
-        assertThat(send(large("bob@example.test", "")).dispatch().describeProblems()).contains("no copy in Sent yet");
+        assertThat(send(large("bob@example.test", "")).dispatch().describeProblems())
+                .contains("no copy in Sent yet");
         flush();
 
         Composition draft = large("", "");
@@ -103,7 +124,11 @@ class FaultsIT extends MailCase {
         }
 
         assertThat(ann.lines("drafts")).containsExactly("VERIFIED large");
-        assertThat(List.of(mail.count("ann", "Drafts", "ALL"), mail.count("ann", "Sent", "ALL"), mail.count("bob", "INBOX", "ALL"))).containsOnly(1L);
+        assertThat(List.of(
+                        mail.count("ann", "Drafts", "ALL"),
+                        mail.count("ann", "Sent", "ALL"),
+                        mail.count("bob", "INBOX", "ALL")))
+                .containsOnly(1L);
     }
 
     @Test
@@ -111,7 +136,8 @@ class FaultsIT extends MailCase {
         // Postfix takes no address that begins with a hyphen.
         Composition whole = large("bob@example.test, -x@example.test", "carol@example.test");
         assertThat(codeOf(() -> send(whole))).isEqualTo("send-refused");
-        assertThat(codeOf(() -> ann.send(Draft.of("bob@example.test, jörg@example.test", "", "")))).isEqualTo("send-refused");
+        assertThat(codeOf(() -> ann.send(Draft.of("bob@example.test, jörg@example.test", "", ""))))
+                .isEqualTo("send-refused");
         assertThat(ann.service().outbox.letters()).isEmpty();
 
         Outbox.Report report = send(large("bob@example.test", "-x@example.test, dave@example.test"));
@@ -119,8 +145,17 @@ class FaultsIT extends MailCase {
 
         assertThat(report.dispatch().with(Dispatch.Fate.REFUSED)).containsExactly("-x@example.test");
         mail.awaitInbox("dave", 1);
-        assertThat(List.of(mail.count("bob", "INBOX", "ALL"), mail.count("carol", "INBOX", "ALL"), mail.count("ann", "Sent", "ALL"))).containsExactly(1L, 0L, 1L);
-        assertThat(ann.service().drafts.resumeLetter(ann.service().outbox.letters().get(0).id()).start().recipients()).containsExactly("-x@example.test");
+        assertThat(List.of(
+                        mail.count("bob", "INBOX", "ALL"),
+                        mail.count("carol", "INBOX", "ALL"),
+                        mail.count("ann", "Sent", "ALL")))
+                .containsExactly(1L, 0L, 1L);
+        assertThat(ann.service()
+                        .drafts
+                        .resumeLetter(ann.service().outbox.letters().get(0).id())
+                        .start()
+                        .recipients())
+                .containsExactly("-x@example.test");
     }
 
     @Test
@@ -128,7 +163,8 @@ class FaultsIT extends MailCase {
         Account good = ann.service().accounts.first();
         ann.service().vault.save(good.withLogin(Account.Login.byPassword(good.address(), "old")));
 
-        assertThat(send(large("bob@example.test", "")).obstacle().map(Failure::code)).hasValue("login-refused");
+        assertThat(send(large("bob@example.test", "")).obstacle().map(Failure::code))
+                .hasValue("login-refused");
         assertThat(codeOf(ann::sync)).isEqualTo("login-refused");
         ann.service().accounts.save(good);
         flush();
@@ -141,7 +177,7 @@ class FaultsIT extends MailCase {
         for (int i = 0; i < 300; i++) {
             plant("mail " + i, i, "", "needle " + "hay ".repeat(400));
         }
-        imap.failOnce(Line.Fault.CUT, false, 60_000);
+        imap.failOnce(Line.Fault.CUT, false, 20_000);
         assertThat(codeOf(ann::sync)).isEqualTo("mail-server-error");
         killWhenStalled("sync", imap, false);
 
@@ -151,13 +187,69 @@ class FaultsIT extends MailCase {
     }
 
     @Test
+    void aMailOnWhichTheServerHangsUpBlocksNoOther() throws Exception {
+        plant("good", 2, "", "needle");
+        plant("unreadable", 1, "X-Padding: " + "x".repeat(500) + "\n", "needle");
+        try (Sync sync = ann.service().connect(ann.address(), Sync.Listener.none())) {
+            sync.headers(box -> true);
+        }
+        for (Path file : mail.awaitInbox("ann", 2)) {
+            if (Files.size(file) > 500) {
+                Files.setPosixFilePermissions(file, Set.of());
+            }
+        }
+
+        assertThat(ann.lines("inbox")).containsExactly("UNREADABLE unreadable", "NOT_ENCRYPTED good");
+        assertThat(ann.found("needle")).containsExactly("good");
+    }
+
+    @Test
+    void aMailThatIsCancelledWhileNoServerAnswersIsNotSentLater() throws Exception {
+        setOffline(true);
+        AtomicInteger looks = new AtomicInteger();
+        Composition letter = large("bob@example.test", "");
+
+        assertThat(codeOf(() -> letter.send(ann.address(), letter.start(), false, true, (done, total) -> {
+                    if (looks.incrementAndGet() > 1) {
+                        throw Progress.cancelled();
+                    }
+                })))
+                .isEqualTo("cancelled");
+
+        assertThat(ann.service().outbox.letters()).isEmpty();
+    }
+
+    @Test
+    void aDraftStaysHereWhileTheServersCopyDoesNotOpen() throws Exception {
+        ann.begin(Draft.EMPTY).close(ann.address(), Draft.of("", "precious", ""));
+
+        try (LocalStore store =
+                new LocalStore(folder.resolve("ann"), ann.service().vault.storeKey())) {
+            mail.plant(
+                    "ann",
+                    "Message-ID: " + store.letters.all().get(0).messageId()
+                            + "\nContent-Type: application/x-pairmail\n\nPAIRMAIL\u0001cut short",
+                    Instant.now());
+        }
+        mail.doveadm("ann", "move", "Drafts", "mailbox", "INBOX", "ALL");
+
+        assertThat(ann.rows("drafts"))
+                .filteredOn(Summary::isLetter)
+                .extracting(Summary::subject)
+                .containsExactly("precious");
+    }
+
+    @Test
     void aDraftSurvivesAKillInTheMiddleOfSaving() throws Exception {
         Process victim = Victim.start(folder.resolve("ann"), "draft");
         assertThat(victim.inputReader(UTF_8).lines().limit(20)).last().isEqualTo("20");
         victim.destroyForcibly().waitFor();
 
         assertThat(ann.service().drafts.recover()).isOne();
-        Draft draft = ann.service().drafts.resumeLetter(-ann.kept("drafts").get(0).id()).start();
+        Draft draft = ann.service()
+                .drafts
+                .resumeLetter(-ann.kept("drafts").get(0).id())
+                .start();
         assertThat(Integer.parseInt(draft.subject())).isGreaterThanOrEqualTo(20);
         assertThat(draft.text()).isEqualTo((draft.subject() + " ").repeat(50_000));
     }
@@ -170,7 +262,8 @@ class FaultsIT extends MailCase {
         }
         setOffline(false);
 
-        List<Process> both = List.of(Victim.start(folder.resolve("ann"), "send"), Victim.start(folder.resolve("ann"), "send"));
+        List<Process> both =
+                List.of(Victim.start(folder.resolve("ann"), "send"), Victim.start(folder.resolve("ann"), "send"));
         for (Process process : both) {
             assertThat(process.waitFor()).isZero();
         }
@@ -182,26 +275,41 @@ class FaultsIT extends MailCase {
     @Test
     void onAFullDiskNothingIsLostOrSentAndAllGoesOnOnceThereIsRoom() throws Exception {
         Path disk = Files.createDirectory(folder.resolve("disk"));
-        Assumptions.assumeTrue(Run.of(new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk.toString()), new byte[0]).status() == 0, "this test needs to mount a tmpfs");
-        try (Person bob = KeyServer.enrol(new Profile(disk.resolve("bob"), KeyServer.OPTIONS, kdc.clock), kdc.invite("bob"), mail)) {
+        Assumptions.assumeTrue(
+                Run.of(
+                                        new ProcessBuilder(
+                                                "mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk.toString()),
+                                        new byte[0])
+                                .status()
+                        == 0,
+                "this test needs to mount a tmpfs");
+        try (Person bob = KeyServer.enrol(
+                new Profile(disk.resolve("bob"), KeyServer.OPTIONS, kdc.clock), kdc.invite("bob"), mail)) {
             ann.send(Draft.of("bob@example.test", "before", "readable"));
             mail.awaitInbox("bob", 1);
             bob.sync();
             Composition letter = bob.begin(Draft.EMPTY);
             letter.save(bob.address(), Draft.of("ann@example.test", "first", ""));
-            assertThatThrownBy(() -> Files.write(disk.resolve("filler"), new byte[4 << 20])).isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> Files.write(disk.resolve("filler"), new byte[4 << 20]))
+                    .isInstanceOf(IOException.class);
             Draft longer = Draft.of("ann@example.test", "second", "text ".repeat(100_000));
 
             assertThat(codeOf(() -> letter.save(bob.address(), longer))).isEqualTo("disk-full");
-            assertThat(codeOf(() -> letter.send(bob.address(), longer, false, true, Progress.none()))).isEqualTo("disk-full");
+            assertThat(codeOf(() -> letter.send(bob.address(), longer, false, true, Progress.none())))
+                    .isEqualTo("disk-full");
             assertThat(bob.kept("drafts")).extracting(Summary::subject).containsExactly("first");
-            assertThat(bob.service().reading.read(bob.idOf("inbox", "before"), Progress.none()).readableText()).isEqualTo("readable");
+            assertThat(bob.service()
+                            .reading
+                            .read(bob.idOf("inbox", "before"), Progress.none())
+                            .readableText())
+                    .isEqualTo("readable");
 
             Files.delete(disk.resolve("filler"));
             letter.send(bob.address(), longer, false, true, Progress.none());
             mail.awaitInbox("ann", 1);
         } finally {
-            Run.of(new ProcessBuilder("umount", "-l", disk.toString()), new byte[0]).succeeds();
+            Run.of(new ProcessBuilder("umount", "-l", disk.toString()), new byte[0])
+                    .succeeds();
         }
     }
 }

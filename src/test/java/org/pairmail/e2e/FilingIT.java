@@ -1,19 +1,21 @@
 package org.pairmail.e2e;
 
-import java.io.File;
-import java.nio.file.Files;
-import org.pairmail.mailclient.service.Filing;
-import org.pairmail.mailclient.mail.Flag;
-import java.io.IOException;
-import java.util.List;
-import org.pairmail.mailclient.store.MailFolder;
-import java.util.Map;
-import org.pairmail.mailclient.store.Summary;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.service.Filing;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.Summary;
+
 /** Flags and moves, on a server of today and on one with no extensions. */
 @ParameterizedClass
 @ValueSource(strings = {"", "IMAP4rev1"})
@@ -27,7 +29,10 @@ class FilingIT extends MailCase {
     }
 
     private List<Long> ids(String... subjects) throws IOException {
-        return ann.kept("inbox").stream().filter(row -> List.of(subjects).contains(row.subject())).map(Summary::id).toList();
+        return ann.kept("inbox").stream()
+                .filter(row -> List.of(subjects).contains(row.subject()))
+                .map(Summary::id)
+                .toList();
     }
 
     @Test
@@ -47,14 +52,19 @@ class FilingIT extends MailCase {
         setOffline(false);
 
         assertThat(ann.rows("inbox")).singleElement().matches(row -> row.has(Flag.SEEN) && row.has(Flag.FLAGGED));
-        assertThat(List.of(mail.count("ann", "INBOX", "FLAGGED", "SEEN"), mail.count("ann", "Trash", "ALL"), mail.count("ann", "Projekte/K*ln \"1\"", "ALL"))).containsExactly(1L, 2L, 1L);
+        assertThat(List.of(
+                        mail.count("ann", "INBOX", "FLAGGED", "SEEN"),
+                        mail.count("ann", "Trash", "ALL"),
+                        mail.count("ann", "Projekte/K*ln \"1\"", "ALL")))
+                .containsExactly(1L, 2L, 1L);
         assertThat(ann.folder("trash").unread()).isEqualTo(2);
 
         filing.undo(deleted);
         assertThat(ann.rows("inbox")).extracting(Summary::subject).containsExactly("c", "b", "a");
         filing.purge(ids("c"));
         ann.sync();
-        assertThat(List.of(mail.count("ann", "INBOX", "UNDELETED"), mail.count("ann", "Trash", "UNDELETED"))).containsExactly(2L, 0L);
+        assertThat(List.of(mail.count("ann", "INBOX", "UNDELETED"), mail.count("ann", "Trash", "UNDELETED")))
+                .containsExactly(2L, 0L);
         assertThat(ann.found("text")).containsExactly("d", "b", "a");
     }
 
@@ -72,12 +82,19 @@ class FilingIT extends MailCase {
         mail.doveadm("ann", "expunge", "mailbox", "INBOX", "subject", "first");
         long validity = ann.folder("inbox").validity();
         // Without its lists Dovecot numbers the two that are left 1 and 2.
-        for (File list : mail.folder.resolve("mail/example.test/ann/Maildir").toFile().listFiles((parent, name) -> name.matches("dovecot(-uidlist|\\.index.*|\\.list.*)"))) {
+        for (File list : mail.folder
+                .resolve("mail/example.test/ann/Maildir")
+                .toFile()
+                .listFiles((parent, name) -> name.matches("dovecot(-uidlist|\\.index.*|\\.list.*)"))) {
             Files.delete(list.toPath());
         }
 
         assertThat(ann.rows("inbox")).extracting(Summary::id).containsExactly(third);
         assertThat(ann.folder("inbox").validity()).isNotEqualTo(validity);
-        assertThat(List.of(mail.count("ann", "INBOX", "UNDELETED", "subject", "third"), mail.count("ann", "Archive", "subject", "second"), mail.count("ann", "Archive", "ALL"))).containsOnly(1L);
+        assertThat(List.of(
+                        mail.count("ann", "INBOX", "UNDELETED", "subject", "third"),
+                        mail.count("ann", "Archive", "subject", "second"),
+                        mail.count("ann", "Archive", "ALL")))
+                .containsOnly(1L);
     }
 }

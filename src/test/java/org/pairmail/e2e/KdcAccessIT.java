@@ -1,10 +1,8 @@
 package org.pairmail.e2e;
 
-import org.pairmail.kdc.store.AddressRow;
-import org.pairmail.kdc.Faults;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.pairmail.e2e.KeyServer.codeOf;
 
@@ -25,11 +23,13 @@ import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Standing;
 import org.pairmail.kdc.Admissions;
 import org.pairmail.kdc.Census;
+import org.pairmail.kdc.Faults;
 import org.pairmail.kdc.Gate;
 import org.pairmail.kdc.KeyIssuer;
 import org.pairmail.kdc.Lapse;
 import org.pairmail.kdc.Withdrawals;
 import org.pairmail.kdc.staff.StaffList;
+import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.plugin.internal.kdc.Device;
@@ -205,7 +205,8 @@ class KdcAccessIT extends KdcCase {
         KdcClient ann = server.client("ann");
         KdcClient bob = server.client("bob");
         server.invite("desk");
-        assertThat(codeOf(() -> server.admissions().share(at("desk"), List.of(at("bob"))))).isEqualTo("address-taken");
+        assertThat(codeOf(() -> server.admissions().share(at("desk"), List.of(at("bob")))))
+                .isEqualTo("address-taken");
         server.admissions().correct(at("desk"), AddressRow.Kind.SHARED);
         server.admissions().correct(at("ann"), AddressRow.Kind.ALIAS);
         server.admissions().alias(at("a.archer"), at("ann"));
@@ -259,7 +260,9 @@ class KdcAccessIT extends KdcCase {
         KdcClient last = clientOf(KeyServer.enrolDevice(middle.inviteDevice()));
         last.revokeDevice(middle.standing().device());
 
-        assertThat(server.withdrawals().revokeDevice(stolen.standing().device()).invitedByThem()).extracting(DeviceRow::id).containsExactly(last.standing().device());
+        assertThat(server.withdrawals().revokeDevice(stolen.standing().device()).invitedByThem())
+                .extracting(DeviceRow::id)
+                .containsExactly(last.standing().device());
     }
 
     @Test
@@ -268,12 +271,20 @@ class KdcAccessIT extends KdcCase {
         server.withdrawals().retire(at("ann"), false);
         server.moveTo(first + 2, 1);
         Invitation lost = server.invite("bob");
-        List<Admissions.Invitee> list = List.of(new Admissions.Invitee(at("ann"), "line 1"), new Admissions.Invitee(at("cy"), "line 2"));
+        List<Admissions.Invitee> list =
+                List.of(new Admissions.Invitee(at("ann"), "line 1"), new Admissions.Invitee(at("cy"), "line 2"));
         Duration day = Duration.ofDays(1);
 
-        assertThatThrownBy(() -> server.admissions().invite(list, Admissions.Terms.usual(day), new Faults())).hasMessageContaining("line 1: ann@example.test is retired");
-        assertThat(server.admissions().invite(list, new Admissions.Terms(day, false, true, false), new Faults())).extracting(Invitation::address).containsExactly(at("cy"));
-        server.admissions().invite(List.of(new Admissions.Invitee(at("bob"), "")), new Admissions.Terms(day, false, false, true), new Faults());
+        assertThatThrownBy(() -> server.admissions().invite(list, Admissions.Terms.usual(day), new Faults()))
+                .hasMessageContaining("line 1: ann@example.test is retired");
+        assertThat(server.admissions().invite(list, new Admissions.Terms(day, false, true, false), new Faults()))
+                .extracting(Invitation::address)
+                .containsExactly(at("cy"));
+        server.admissions()
+                .invite(
+                        List.of(new Admissions.Invitee(at("bob"), "")),
+                        new Admissions.Terms(day, false, false, true),
+                        new Faults());
         assertThat(codeOf(() -> KeyServer.enrolDevice(lost))).isEqualTo("refused");
     }
 
@@ -288,10 +299,7 @@ class KdcAccessIT extends KdcCase {
         Failure refusal = catchThrowableOfType(
                 Failure.class,
                 () -> server.admissions()
-                        .invite(
-                                list.invitees(),
-                                Admissions.Terms.usual(Duration.ofDays(1)),
-                                list.faults()));
+                        .invite(list.invitees(), Admissions.Terms.usual(Duration.ofDays(1)), list.faults()));
 
         assertThat(refusal).hasMessageStartingWith("line 4: ").hasMessageContaining("2 entries are bad");
         assertThat(refusal.getSuppressed()[0]).hasMessageStartingWith("line 3: ");

@@ -1,6 +1,5 @@
 package org.pairmail.e2e;
 
-import org.pairmail.kdc.Withdrawals;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,6 +23,7 @@ import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.kdc.Admissions;
 import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.Withdrawals;
 import org.pairmail.kdc.backup.Backup;
 import org.pairmail.kdc.backup.Restore;
 import org.pairmail.kdc.http.KdcServer;
@@ -190,13 +190,15 @@ class KdcOperationIT extends KdcCase {
         server.client("ann");
         server.client("cy");
 
-        new Restore(files.subList(1, 3), Optional.of(files.get(0)), KeyServer.OPTIONS, Assertions::fail).into(folder.resolve("new"), KeyServer.PASSPHRASE, newDatabase(), server.clock);
+        new Restore(files.subList(1, 3), Optional.of(files.get(0)), KeyServer.OPTIONS, Assertions::fail)
+                .into(folder.resolve("new"), KeyServer.PASSPHRASE, newDatabase(), server.clock);
 
         try (Kdc restored = Kdc.open(folder.resolve("new"), KeyServer.OPTIONS, server.clock)) {
             new Withdrawals(restored).retire(at("cy"), true);
             server.moveTo(first + 2, 1);
             for (String name : List.of("ann", "cy")) {
-                assertThat(codeOf(() -> new Admissions(restored).invite(at(name), Duration.ofDays(1)))).isEqualTo("address-taken");
+                assertThat(codeOf(() -> new Admissions(restored).invite(at(name), Duration.ofDays(1))))
+                        .isEqualTo("address-taken");
             }
         }
     }

@@ -243,7 +243,8 @@ class KdcProcessesIT {
         assertThat(json("kdc retire --dir a ann@example.test"))
                 .hasSize(2)
                 .allMatch(retired -> retired.get("freeFrom").asText().endsWith("T00:00:00Z"));
-        assertThat(admin.run("kdc invite --dir a --csv staff.csv").failsWith("address-taken")).contains("line 3: ", "is retired");
+        assertThat(admin.run("kdc invite --dir a --csv staff.csv").failsWith("address-taken"))
+                .contains("line 3: ", "is retired");
         assertThat(admin.run("kdc audit export --dir a").succeeds().text()).contains(",invite,'=1+1@example.test,");
     }
 }

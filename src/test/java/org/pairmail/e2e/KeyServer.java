@@ -1,6 +1,5 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Profile;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
@@ -36,6 +35,7 @@ import org.pairmail.kdc.http.Serving;
 import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.DatabaseUrl;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Profile;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.Https;
 import org.pairmail.plugin.internal.kdc.KdcClient;

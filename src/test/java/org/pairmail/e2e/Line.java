@@ -1,17 +1,17 @@
 package org.pairmail.e2e;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.io.OutputStream;
-import java.util.concurrent.Semaphore;
-import org.pairmail.core.internal.support.Server;
 import java.net.ServerSocket;
-import java.util.Set;
 import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.pairmail.core.internal.support.Server;
+
 /** A network between a client and one mail server, which a test can cut or stall. It sees only TLS. */
 final class Line implements AutoCloseable {
     /** What happens once a connection has carried so many bytes one way. */
@@ -48,10 +48,13 @@ final class Line implements AutoCloseable {
     }
 
     private boolean pump(Socket from, Socket to, boolean upward, AtomicBoolean deaf) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             byte[] buffer = new byte[4096];
             long carried = 0;
-            for (int count = from.getInputStream().read(buffer); count > 0 && (upward || !deaf.get()); count = from.getInputStream().read(buffer)) {
+            for (int count = from.getInputStream().read(buffer);
+                    count > 0 && (upward || !deaf.get());
+                    count = from.getInputStream().read(buffer)) {
                 carried += count;
                 uploaded.addAndGet(upward ? count : 0);
                 Plan now = plan;

@@ -1,23 +1,25 @@
 package org.pairmail.e2e;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Callable;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.core.Curve;
-import org.pairmail.mailclient.mail.Draft;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import org.pairmail.mailclient.service.MailService;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.pairmail.mailclient.mail.Progress;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.pairmail.core.Curve;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.MailService;
+
 /** Postfix, Dovecot, a key server, and Ann, whose connections can be broken. */
 abstract class MailCase {
     @TempDir
@@ -64,7 +66,10 @@ abstract class MailCase {
 
     /** An ordinary mail for Ann that came so many minutes ago. */
     void plant(String subject, int minutesAgo, String moreHeaders, String text) throws Exception {
-        mail.plant("ann", "From: Zoe <zoe@elsewhere.test>\nSubject: " + subject + "\nMessage-ID: <" + subject.replace(' ', '.') + "@x>\n" + moreHeaders + "\n" + text + "\n",
+        mail.plant(
+                "ann",
+                "From: Zoe <zoe@elsewhere.test>\nSubject: " + subject + "\nMessage-ID: <" + subject.replace(' ', '.')
+                        + "@x>\n" + moreHeaders + "\n" + text + "\n",
                 Instant.now().minusSeconds(60L * minutesAgo));
     }
 

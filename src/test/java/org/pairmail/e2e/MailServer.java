@@ -1,9 +1,6 @@
 package org.pairmail.e2e;
 
-import java.util.ArrayList;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.pairmail.mailclient.vault.Account;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -12,7 +9,9 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -21,6 +20,7 @@ import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Server;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.mailclient.vault.Account;
 
 /** A private Postfix and Dovecot on loopback. Everyone at example.test has the password "secret". */
 final class MailServer implements AutoCloseable {
@@ -74,7 +74,9 @@ final class MailServer implements AutoCloseable {
     Account account(String address) throws IOException {
         return new Account(
                 address,
-                "", "", Account.Login.byPassword(address, PASSWORD),
+                "",
+                "",
+                Account.Login.byPassword(address, PASSWORD),
                 Server.imap(at("imaps"), Optional.empty()),
                 Server.smtp(at("smtps"), Optional.empty()),
                 Authorities.read(authority()));
@@ -109,12 +111,15 @@ final class MailServer implements AutoCloseable {
         }
         Path file = Files.write(folder.resolve("mail/" + Tokens.random(8)), mail);
         Files.setLastModifiedTime(file, java.nio.file.attribute.FileTime.from(arrival));
-        Files.move(file, folder.resolve("mail/example.test/" + name + "/Maildir/new").resolve(file.getFileName()));
+        Files.move(
+                file,
+                folder.resolve("mail/example.test/" + name + "/Maildir/new").resolve(file.getFileName()));
     }
 
     /** Does what another mail program or the server's administrator might. */
     String doveadm(String name, String command, String... arguments) throws Exception {
-        List<String> words = new ArrayList<>(List.of("/usr/bin/doveadm", "-c", folder.resolve("dovecot.conf").toString()));
+        List<String> words = new ArrayList<>(
+                List.of("/usr/bin/doveadm", "-c", folder.resolve("dovecot.conf").toString()));
         words.addAll(List.of(command.split(" ")));
         words.addAll(List.of("-u", name + "@example.test"));
         words.addAll(List.of(arguments));
@@ -123,7 +128,13 @@ final class MailServer implements AutoCloseable {
 
     /** How many mails of someone's folder match, as in "ALL" or "FLAGGED". */
     long count(String name, String box, String... search) throws Exception {
-        return doveadm(name, "search", Stream.concat(Stream.of("mailbox", box), Stream.of(search)).toArray(String[]::new)).lines().count();
+        return doveadm(
+                        name,
+                        "search",
+                        Stream.concat(Stream.of("mailbox", box), Stream.of(search))
+                                .toArray(String[]::new))
+                .lines()
+                .count();
     }
 
     @Override

@@ -1,32 +1,34 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Account;
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.util.Collections;
-import org.pairmail.mailclient.mail.Draft;
-import java.time.Duration;
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStreamReader;
-import java.time.Instant;
-import org.pairmail.mailclient.vault.KeyBackup;
-import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import java.util.Optional;
-import java.io.PrintStream;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.core.internal.support.Server;
-import java.net.ServerSocket;
-import org.pairmail.mailclient.mail.ShownMail;
-import org.pairmail.mailclient.store.Summary;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.pairmail.e2e.KeyServer.codeOf;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.KeyBackup;
+
 /** Connections and keys, when things go less than well. */
 class MailServiceIT extends MailCase {
     private String outcomeOf(Account account) {
@@ -37,13 +39,23 @@ class MailServiceIT extends MailCase {
     void anUntrustedOrMisnamedServerAndAWrongPasswordChangeNothing() throws IOException {
         Account good = ann.service().accounts.first();
 
-        assertThat(outcomeOf(good.withLogin(Account.Login.byPassword(good.address(), "wrong")))).isEqualTo("login-refused");
-        assertThat(outcomeOf(new Account(good.address(), "", "", good.login(), good.imap(), good.smtp(), ""))).isEqualTo("untrusted-server");
+        assertThat(outcomeOf(good.withLogin(Account.Login.byPassword(good.address(), "wrong"))))
+                .isEqualTo("login-refused");
+        assertThat(outcomeOf(new Account(good.address(), "", "", good.login(), good.imap(), good.smtp(), "")))
+                .isEqualTo("untrusted-server");
         for (String service : List.of("imaps", "imap", "smtps", "submission")) {
-            try (Relay relay = Relay.from("127.0.0.2", Server.imap(mail.at(service), Optional.empty()).port())) {
-                Server misnamed = new Server("127.0.0.2", relay.port(), service.endsWith("s") ? Server.Security.TLS : Server.Security.STARTTLS);
-                assertThat(outcomeOf(service.startsWith("imap") ? good.withServers(misnamed, good.smtp()) : good.withServers(good.imap(), misnamed)))
-                        .as(service).isEqualTo("untrusted-server");
+            try (Relay relay = Relay.from(
+                    "127.0.0.2", Server.imap(mail.at(service), Optional.empty()).port())) {
+                Server misnamed = new Server(
+                        "127.0.0.2",
+                        relay.port(),
+                        service.endsWith("s") ? Server.Security.TLS : Server.Security.STARTTLS);
+                assertThat(outcomeOf(
+                                service.startsWith("imap")
+                                        ? good.withServers(misnamed, good.smtp())
+                                        : good.withServers(good.imap(), misnamed)))
+                        .as(service)
+                        .isEqualTo("untrusted-server");
             }
         }
         assertThat(ann.service().accounts.all()).containsExactly(good);
@@ -53,17 +65,28 @@ class MailServiceIT extends MailCase {
     void aServerThatOffersNoStartTlsGetsNoLogin() throws IOException {
         Account good = ann.service().accounts.first();
         List<String> heard = Collections.synchronizedList(new ArrayList<>());
-        for (String greeting : List.of("* OK [CAPABILITY IMAP4rev1 AUTH=PLAIN] hi", "* PREAUTH [CAPABILITY IMAP4rev1] hi", "220 hi")) {
+        for (String greeting :
+                List.of("* OK [CAPABILITY IMAP4rev1 AUTH=PLAIN] hi", "* PREAUTH [CAPABILITY IMAP4rev1] hi", "220 hi")) {
             try (Relay plain = new Relay(new ServerSocket(0, 8, InetAddress.getLoopbackAddress()), client -> {
                 PrintStream out = new PrintStream(client.getOutputStream(), true, US_ASCII);
                 out.print(greeting + "\r\n");
-                new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII)).lines().forEach(line -> {
-                    heard.add(line);
-                    out.print(greeting.startsWith("220") ? "250-hi\r\n250 AUTH PLAIN\r\n" : line.split(" ")[0] + " OK\r\n");
-                });
+                new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII))
+                        .lines()
+                        .forEach(line -> {
+                            heard.add(line);
+                            out.print(
+                                    greeting.startsWith("220")
+                                            ? "250-hi\r\n250 AUTH PLAIN\r\n"
+                                            : line.split(" ")[0] + " OK\r\n");
+                        });
             })) {
                 Server stripped = new Server("127.0.0.1", plain.port(), Server.Security.STARTTLS);
-                assertThatThrownBy(() -> ann.service().accounts.save(greeting.startsWith("*") ? good.withServers(stripped, good.smtp()) : good.withServers(good.imap(), stripped)))
+                assertThatThrownBy(() -> ann.service()
+                                .accounts
+                                .save(
+                                        greeting.startsWith("*")
+                                                ? good.withServers(stripped, good.smtp())
+                                                : good.withServers(good.imap(), stripped)))
                         .hasMessageContaining("STARTTLS");
             }
         }
@@ -93,7 +116,8 @@ class MailServiceIT extends MailCase {
         }
         kdc.stop();
         kdc.moveTo(first + 4, 0);
-        assertThat(codeOf(() -> ann.send(Draft.of("bob@example.test", "no", "")))).isEqualTo("missing-period-key");
+        assertThat(codeOf(() -> ann.send(Draft.of("bob@example.test", "no", ""))))
+                .isEqualTo("missing-period-key");
     }
 
     @Test
@@ -108,7 +132,9 @@ class MailServiceIT extends MailCase {
         kdc.stop();
 
         try (MailService fresh = MailService.create(kdc.profile("new"), KeyServer.PASSPHRASE)) {
-            assertThat(codeOf(() -> KeyBackup.restore(fresh.vault, fresh.keyring, folder.resolve("keys"), KeyServer.PASSPHRASE))).isEqualTo("wrong-passphrase");
+            assertThat(codeOf(() -> KeyBackup.restore(
+                            fresh.vault, fresh.keyring, folder.resolve("keys"), KeyServer.PASSPHRASE)))
+                    .isEqualTo("wrong-passphrase");
             KeyBackup.restore(fresh.vault, fresh.keyring, folder.resolve("keys"), "backup words".toCharArray());
             assertThat(fresh.accounts.all()).isEmpty();
             fresh.accounts.save(mail.account("ann@example.test"));
@@ -124,12 +150,27 @@ class MailServiceIT extends MailCase {
         mail.plant("ann", sealed.substring(0, sealed.length() - 200), Instant.now());
         mail.plant("ann", "Content-Type: message/rfc822\n\n".repeat(100), Instant.now());
         mail.plant("ann", "From: boss@example.test\nSubject: large\n\n" + "words\n".repeat(200_000), Instant.now());
-        mail.plant("ann", "Subject: bounce\nContent-Type: multipart/report; boundary=r\n\n--r\n\nUser unknown\n--r\nContent-Type: message/rfc822\n\n" + sealed + "\n--r--\n", Instant.now());
-        mail.plant("ann", "From: ann@example.test\nContent-Type: multipart/mixed; boundary=f\n\n--f\nContent-Type: message/rfc822\n\n"
-                + sealed.replace("application/x-pairmail", "application/octet-stream") + "\n--f\n\nA lawyer's footer\n--f--\n", Instant.now().minusSeconds(600));
+        mail.plant(
+                "ann",
+                "Subject: bounce\nContent-Type: multipart/report; boundary=r\n\n--r\n\nUser unknown\n--r\nContent-Type: message/rfc822\n\n"
+                        + sealed + "\n--r--\n",
+                Instant.now());
+        mail.plant(
+                "ann",
+                "From: ann@example.test\nContent-Type: multipart/mixed; boundary=f\n\n--f\nContent-Type: message/rfc822\n\n"
+                        + sealed.replace("application/x-pairmail", "application/octet-stream")
+                        + "\n--f\n\nA lawyer's footer\n--f--\n",
+                Instant.now().minusSeconds(600));
 
-        assertThat(ann.lines("inbox")).containsExactlyInAnyOrder(
-                "VERIFIED fresh", "VERIFIED fresh", "UNVERIFIED fresh", "UNREADABLE [...]", "UNREADABLE ", "NOT_ENCRYPTED large", "NOT_ENCRYPTED bounce");
+        assertThat(ann.lines("inbox"))
+                .containsExactlyInAnyOrder(
+                        "VERIFIED fresh",
+                        "VERIFIED fresh",
+                        "UNVERIFIED fresh",
+                        "UNREADABLE [...]",
+                        "UNREADABLE ",
+                        "NOT_ENCRYPTED large",
+                        "NOT_ENCRYPTED bounce");
         List<Boolean> withFooter = new ArrayList<>();
         for (Summary row : ann.kept("inbox")) {
             ShownMail shown = ann.service().reading.read(row.id(), Progress.none());

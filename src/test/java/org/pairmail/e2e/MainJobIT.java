@@ -8,13 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.eclipse.angus.mail.imap.protocol.BODY;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -90,7 +87,9 @@ class MainJobIT {
         everyRecipientAndTheSenderRead();
         assertThat(person("eve").run("list").succeeds().out()).isEmpty();
         mail.plant("eve", bobsCopy, Instant.now());
-        assertThat(person("eve").run("list").succeeds().text()).startsWith("    1 * ").contains("unreadable");
+        assertThat(person("eve").run("list").succeeds().text())
+                .startsWith("    1 * ")
+                .contains("unreadable");
         assertThat(person("eve").run("read 1").failsWith("not-a-recipient")).contains("eve@example.test");
         assertThat(bobsCopy).doesNotContain("dave").hasSizeLessThan(attachment.length * 14 / 10);
 
@@ -100,7 +99,9 @@ class MainJobIT {
                 .pipe("Agreed.".getBytes(UTF_8), "send --to dave@example.test -s Later")
                 .succeeds();
         mail.awaitInbox("dave", 2);
-        assertThat(person("dave").run("search from:iris AGREED").succeeds().text()).hasLineCount(1).startsWith("    2 * ");
+        assertThat(person("dave").run("search from:iris AGREED").succeeds().text())
+                .hasLineCount(1)
+                .startsWith("    2 * ");
         assertThat(person("dave").run("read 2 --offline").succeeds().text())
                 .contains("Status: verified: it was sealed by iris@example.test", "Agreed.");
 
@@ -115,8 +116,7 @@ class MainJobIT {
             Path saved = Files.createTempDirectory(folder, "saved");
 
             String listed = person(name).run("list" + box).succeeds().text();
-            String read =
-                    person(name).run("read 1", "--save", saved).succeeds().text();
+            String read = person(name).run("read 1", "--save", saved).succeeds().text();
 
             assertThat(listed).hasLineCount(1).contains(" verified ", SUBJECT);
             assertThat(read)
@@ -128,7 +128,14 @@ class MainJobIT {
     }
 
     private void assertNothingReadableIn(Path root) throws IOException {
-        Disk.assertHoldsNone(root, "Zebrafish", "lighthouse", "walrus", "agreed", Cli.PASSPHRASE, new String(attachment, 999, 16, ISO_8859_1));
+        Disk.assertHoldsNone(
+                root,
+                "Zebrafish",
+                "lighthouse",
+                "walrus",
+                "agreed",
+                Cli.PASSPHRASE,
+                new String(attachment, 999, 16, ISO_8859_1));
     }
 
     private Cli person(String name) {

@@ -1,12 +1,5 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Keyring;
-import javafx.scene.shape.Box;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.mailclient.vault.Profile;
-import org.pairmail.mailclient.vault.RealmOffer;
-import org.pairmail.mailclient.vault.SelfEnrolment;
-import org.pairmail.mailclient.store.Summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,7 +34,12 @@ import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.kdc.http.OwnCertificate;
 import org.pairmail.kdc.store.AuditEntry;
+import org.pairmail.mailclient.mail.Draft;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.RealmOffer;
+import org.pairmail.mailclient.vault.SelfEnrolment;
 import org.pairmail.plugin.MailSealer;
 
 /** What the key server's features mean for mail, over Postfix and Dovecot. */
@@ -114,8 +112,7 @@ class OrganisationIT {
 
         ann.send(draft("desk@example.test", "ann@example.test", "as the desk"));
         mail.awaitInbox("ann", 6);
-        assertThat(ann.read("as the desk").protection().detail())
-                .isEqualTo("it was sealed by desk@example.test");
+        assertThat(ann.read("as the desk").protection().detail()).isEqualTo("it was sealed by desk@example.test");
         assertThat(codeOf(() -> ann.send(draft("bob@example.test", "ann@example.test", "no"))))
                 .isEqualTo("not-yours");
     }
@@ -197,9 +194,22 @@ class OrganisationIT {
 
             ann.send(draft("", "ann@example.test", "still at home"));
             mail.awaitInbox("ann", 1);
-            assertThat(ann.read("still at home").opened().orElseThrow().receipt().realm().id()).isEqualTo(kdc.master.realm().id());
-            mail.plant("ann", sealedBy(Sealer.from(other.master.withDomains(List.of("example.test")).issue(kdc.address("boss"), other.period())),
-                    "boss@example.test", "ann@example.test"), Instant.now());
+            assertThat(ann.read("still at home")
+                            .opened()
+                            .orElseThrow()
+                            .receipt()
+                            .realm()
+                            .id())
+                    .isEqualTo(kdc.master.realm().id());
+            mail.plant(
+                    "ann",
+                    sealedBy(
+                            Sealer.from(other.master
+                                    .withDomains(List.of("example.test"))
+                                    .issue(kdc.address("boss"), other.period())),
+                            "boss@example.test",
+                            "ann@example.test"),
+                    Instant.now());
             assertThat(ann.lines("inbox")).contains("UNVERIFIED ann@example.test");
         }
     }
@@ -226,7 +236,9 @@ class OrganisationIT {
                 "ann@example.test",
                 "ann+x@example.test",
                 "sue@example.test",
-                "x@other.test", "lea@example.test", "eve%other.test@example.test",
+                "x@other.test",
+                "lea@example.test",
+                "eve%other.test@example.test",
                 "BOB@example.test",
                 "bob@example.test")) {
             replies.add(KeyServer.raw(kdc.url(), "POST", "/v1/codes", "", Map.of("address", address))
@@ -285,7 +297,8 @@ class OrganisationIT {
                 .isTrue();
         assertThat(RealmOffer.from(url, first, KeyServer.OPTIONS).authenticated())
                 .isFalse();
-        assertThat(KeyServer.enrolDevice(ann.service().keyring.memberships().get(0).inviteDevice())
+        assertThat(KeyServer.enrolDevice(
+                                ann.service().keyring.memberships().get(0).inviteDevice())
                         .address())
                 .isEqualTo("ann@example.test");
     }

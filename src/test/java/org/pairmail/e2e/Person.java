@@ -1,15 +1,16 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.mail.Draft;
 import java.io.IOException;
 import java.util.List;
-import org.pairmail.mailclient.store.MailFolder;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Outbox;
+import org.pairmail.mailclient.mail.Draft;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Outbox;
+import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.Summary;
+
 /** Someone with one account, doing through the services what the app does for them. */
 record Person(MailService service) implements AutoCloseable {
     String address() throws IOException {
@@ -44,11 +45,17 @@ record Person(MailService service) implements AutoCloseable {
 
     /** Each as its status and subject. */
     List<String> lines(String folder) throws IOException {
-        return rows(folder).stream().map(row -> row.level().orElseThrow() + " " + row.subject()).toList();
+        return rows(folder).stream()
+                .map(row -> row.level().orElseThrow() + " " + row.subject())
+                .toList();
     }
 
     long idOf(String folder, String subject) throws IOException {
-        return kept(folder).stream().filter(row -> row.subject().equals(subject)).findFirst().orElseThrow().id();
+        return kept(folder).stream()
+                .filter(row -> row.subject().equals(subject))
+                .findFirst()
+                .orElseThrow()
+                .id();
     }
 
     ShownMail read(String subject) throws IOException {
@@ -57,7 +64,9 @@ record Person(MailService service) implements AutoCloseable {
     }
 
     List<String> found(String query) throws IOException {
-        return service.browsing.search(query, 100).rows().stream().map(Summary::subject).toList();
+        return service.browsing.search(query, 100).rows().stream()
+                .map(Summary::subject)
+                .toList();
     }
 
     /** From now on, by way of these. */

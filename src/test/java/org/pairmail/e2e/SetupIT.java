@@ -1,38 +1,40 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.core.Address;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.pairmail.core.internal.support.Authorities;
-import java.io.BufferedReader;
-import java.net.DatagramSocket;
-import org.pairmail.mailclient.net.Discovery;
-import org.pairmail.mailclient.mail.Draft;
-import java.nio.file.Files;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import javax.net.ssl.KeyManagerFactory;
-import java.security.KeyStore;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.pairmail.mailclient.net.Provider;
-import javax.net.ssl.SSLContext;
-import org.pairmail.kdc.http.SelfSigned;
-import org.pairmail.kdc.store.Settings;
-import org.pairmail.mailclient.net.SignIn;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.pairmail.e2e.KeyServer.codeOf;
+
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.kdc.http.SelfSigned;
+import org.pairmail.kdc.store.Settings;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.net.Discovery;
+import org.pairmail.mailclient.net.Provider;
+import org.pairmail.mailclient.net.SignIn;
+import org.pairmail.mailclient.vault.Account;
+
 /** Finding servers, signing in, and opening the vault. */
 class SetupIT extends MailCase {
     private SignInService provider;
@@ -58,11 +60,17 @@ class SetupIT extends MailCase {
 
     @Test
     void anAccountSignsInByOAuthAndKeepsItsTokensFresh() throws Exception {
-        Process setUp = annsCommands().command("account --allow-weak --oauth-client our-client --oauth-service " + provider.url("/authorize") + " " + provider.url("/token") + " mail")
-                .redirectErrorStream(true).start();
+        Process setUp = annsCommands()
+                .command("account --allow-weak --oauth-client our-client --oauth-service " + provider.url("/authorize")
+                        + " " + provider.url("/token") + " mail")
+                .redirectErrorStream(true)
+                .start();
         BufferedReader said = setUp.inputReader(UTF_8);
-        String page = said.lines().filter(line -> line.startsWith("http")).findFirst().orElseThrow();
-        assertThat(visit(URLDecoder.decode(page.replaceAll(".*redirect_uri=([^&]*).*", "$1"), UTF_8) + "?code=forged&state=guess")).isEqualTo(400);
+        String page =
+                said.lines().filter(line -> line.startsWith("http")).findFirst().orElseThrow();
+        assertThat(visit(URLDecoder.decode(page.replaceAll(".*redirect_uri=([^&]*).*", "$1"), UTF_8)
+                        + "?code=forged&state=guess"))
+                .isEqualTo(400);
         assertThat(visit(page)).isEqualTo(200);
         assertThat(said.lines()).anyMatch(line -> line.endsWith("(OAuth2)"));
         assertThat(setUp.waitFor()).isZero();
@@ -78,12 +86,18 @@ class SetupIT extends MailCase {
         provider.accessTokens.clear();
         provider.refreshTokens.clear();
         assertThatThrownBy(ann::sync).hasMessageContaining("invalid_grant").hasMessageContaining("sign in again");
-        assertThat(codeOf(() -> SignIn.endpoint("http://login.example.test/token"))).isEqualTo("bad-url");
+        assertThat(codeOf(() -> SignIn.endpoint("http://login.example.test/token")))
+                .isEqualTo("bad-url");
 
         kdc.kdc.setOAuthClient(Settings.Name.GOOGLE_CLIENT, "id.apps open-secret");
         ann.service().keyring.learn();
-        assertThat(ann.service().accounts.registrationAt(Provider.GOOGLE).map(Provider.GOOGLE::client).orElseThrow())
-                .extracting(Account.OAuthClient::id, Account.OAuthClient::secret).containsExactly("id.apps", "open-secret");
+        assertThat(ann.service()
+                        .accounts
+                        .registrationAt(Provider.GOOGLE)
+                        .map(Provider.GOOGLE::client)
+                        .orElseThrow())
+                .extracting(Account.OAuthClient::id, Account.OAuthClient::secret)
+                .containsExactly("id.apps", "open-secret");
     }
 
     @Test
@@ -94,26 +108,39 @@ class SetupIT extends MailCase {
         try (DatagramSocket probe = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
-        Process dns = new ProcessBuilder(("/usr/sbin/dnsmasq --no-daemon --conf-file=/dev/null --no-resolv --no-hosts --bind-interfaces --listen-address=127.0.0.1 --local=/test/ --port=" + port
-                + " --srv-host=_imaps._tcp.srv.test,backup.srv.test,993,9 --srv-host=_imaps._tcp.srv.test,mail.srv.test,993,1"
-                + " --srv-host=_submission._tcp.srv.test,mail.srv.test,587 --mx-host=hosted.test,hosted-test.mail.protection.outlook.com").split(" ")).redirectErrorStream(true).start();
+        Process dns = new ProcessBuilder(
+                        ("/usr/sbin/dnsmasq --no-daemon --conf-file=/dev/null --no-resolv --no-hosts --bind-interfaces --listen-address=127.0.0.1 --local=/test/ --port="
+                                        + port
+                                        + " --srv-host=_imaps._tcp.srv.test,backup.srv.test,993,9 --srv-host=_imaps._tcp.srv.test,mail.srv.test,993,1"
+                                        + " --srv-host=_submission._tcp.srv.test,mail.srv.test,587 --mx-host=hosted.test,hosted-test.mail.protection.outlook.com")
+                                .split(" "))
+                .redirectErrorStream(true)
+                .start();
         try {
             assertThat(dns.inputReader(UTF_8).readLine()).contains("started");
-            Discovery discovery = new Discovery(domain -> List.of(URI.create("https://127.0.0.1:" + web.getAddress().getPort() + "/" + domain)),
-                    "dns://127.0.0.1:" + port, Authorities.read(folder.resolve("web.der")));
+            Discovery discovery = new Discovery(
+                    domain -> List.of(
+                            URI.create("https://127.0.0.1:" + web.getAddress().getPort() + "/" + domain)),
+                    "dns://127.0.0.1:" + port,
+                    Authorities.read(folder.resolve("web.der")));
             List<String> found = new ArrayList<>();
             for (String domain : List.of("gmail.com", "auto.test", "srv.test", "hosted.test", "plain.test")) {
-                found.add(discovery.find(Address.parse("Ann@" + domain))
-                        .map(each -> each.source() + " " + each.imap() + " " + each.smtp() + " " + each.smtp().security() + " " + each.user()).orElse("none"));
+                found.add(discovery
+                        .find(Address.parse("Ann@" + domain))
+                        .map(each -> each.source() + " " + each.imap() + " " + each.smtp() + " "
+                                + each.smtp().security() + " " + each.user())
+                        .orElse("none"));
             }
 
-            assertThat(found).containsExactly(
-                    "BUILT_IN imap.gmail.com:993 smtp.gmail.com:465 TLS ann@gmail.com",
-                    "AUTOCONFIG in.auto.test:993 out.auto.test:2525 STARTTLS ann",
-                    "DNS mail.srv.test:993 mail.srv.test:587 STARTTLS ann@srv.test",
-                    "DNS outlook.office365.com:993 smtp.office365.com:587 STARTTLS ann@hosted.test",
-                    "none");
-            assertThat(new Discovery(discovery.autoconfig(), discovery.dns(), "").find(Address.parse("ann@auto.test"))).isEmpty();
+            assertThat(found)
+                    .containsExactly(
+                            "BUILT_IN imap.gmail.com:993 smtp.gmail.com:465 TLS ann@gmail.com",
+                            "AUTOCONFIG in.auto.test:993 out.auto.test:2525 STARTTLS ann",
+                            "DNS mail.srv.test:993 mail.srv.test:587 STARTTLS ann@srv.test",
+                            "DNS outlook.office365.com:993 smtp.office365.com:587 STARTTLS ann@hosted.test",
+                            "none");
+            assertThat(new Discovery(discovery.autoconfig(), discovery.dns(), "").find(Address.parse("ann@auto.test")))
+                    .isEmpty();
         } finally {
             dns.destroyForcibly();
             web.stop(0);
@@ -122,7 +149,9 @@ class SetupIT extends MailCase {
 
     private HttpsServer autoconfigServer() throws Exception {
         KeyStore store = SelfSigned.keyStore(SelfSigned.newKey(), List.of("127.0.0.1"), KeyServer.PASSPHRASE);
-        Files.write(folder.resolve("web.der"), store.getCertificate(SelfSigned.ALIAS).getEncoded());
+        Files.write(
+                folder.resolve("web.der"),
+                store.getCertificate(SelfSigned.ALIAS).getEncoded());
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
         keys.init(store, KeyServer.PASSPHRASE);
         SSLContext tls = SSLContext.getInstance("TLS");
@@ -137,11 +166,12 @@ class SetupIT extends MailCase {
                 </emailProvider></clientConfig>""";
         HttpsServer web = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         web.setHttpsConfigurator(new HttpsConfigurator(tls));
-        Map.of("/auto.test", file, "/plain.test", file.replace("STARTTLS", "plain")).forEach((path, text) -> web.createContext(path, exchange -> {
-            exchange.sendResponseHeaders(200, text.length());
-            exchange.getResponseBody().write(text.getBytes(UTF_8));
-            exchange.close();
-        }));
+        Map.of("/auto.test", file, "/plain.test", file.replace("STARTTLS", "plain"))
+                .forEach((path, text) -> web.createContext(path, exchange -> {
+                    exchange.sendResponseHeaders(200, text.length());
+                    exchange.getResponseBody().write(text.getBytes(UTF_8));
+                    exchange.close();
+                }));
         web.start();
         return web;
     }
@@ -150,20 +180,31 @@ class SetupIT extends MailCase {
     void theSystemKeyringOpensTheVaultAndFollowsAChangeOfPassphrase() throws Exception {
         Needs.program("gnome-keyring-daemon", "gnome-keyring");
         Needs.program("dbus-daemon", "dbus-daemon");
-        Cli commands = annsCommands().with("HOME", folder).with("XDG_DATA_HOME", folder).with("XDG_RUNTIME_DIR", folder).with("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + folder + "/bus");
+        Cli commands = annsCommands()
+                .with("HOME", folder)
+                .with("XDG_DATA_HOME", folder)
+                .with("XDG_RUNTIME_DIR", folder)
+                .with("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + folder + "/bus");
         commands.run("vault remember").failsWith("no-keyring");
-        Path busSettings = Files.writeString(folder.resolve("bus.conf"), "<busconfig><listen>unix:path=" + folder + "/bus</listen><policy context='default'>"
-                + "<allow send_destination='*'/><allow receive_sender='*'/><allow own='*'/></policy></busconfig>");
-        Process bus = new ProcessBuilder("dbus-daemon", "--nofork", "--print-address", "--config-file=" + busSettings).start();
+        Path busSettings = Files.writeString(
+                folder.resolve("bus.conf"),
+                "<busconfig><listen>unix:path=" + folder + "/bus</listen><policy context='default'>"
+                        + "<allow send_destination='*'/><allow receive_sender='*'/><allow own='*'/></policy></busconfig>");
+        Process bus = new ProcessBuilder("dbus-daemon", "--nofork", "--print-address", "--config-file=" + busSettings)
+                .start();
         assertThat(bus.inputReader(UTF_8).readLine()).startsWith("unix:");
-        ProcessBuilder daemon = new ProcessBuilder("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
-                .redirectInput(Files.writeString(folder.resolve("login"), "login password").toFile());
+        ProcessBuilder daemon = new ProcessBuilder(
+                        "gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
+                .redirectInput(Files.writeString(folder.resolve("login"), "login password")
+                        .toFile());
         daemon.environment().putAll(commands.variables());
         Process keyring = daemon.start();
         try {
             await("the keyring", () -> commands.run("vault remember").status() == 0);
             Cli withoutPassphrase = commands.with("PAIRMAIL_PASSPHRASE", "");
-            commands.with("PAIRMAIL_OTHER_PASSPHRASE", "battery staple").run("vault passphrase").succeeds();
+            commands.with("PAIRMAIL_OTHER_PASSPHRASE", "battery staple")
+                    .run("vault passphrase")
+                    .succeeds();
 
             assertThat(withoutPassphrase.run("account").succeeds().text()).contains("ann@example.test");
             assertThat(codeOf(this::restartAnn)).isEqualTo("wrong-passphrase");

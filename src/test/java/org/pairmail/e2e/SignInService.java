@@ -1,20 +1,22 @@
 package org.pairmail.e2e;
 
-import java.util.Base64;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.internal.support.Tokens;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+
 /** An OAuth2 provider on loopback that insists on PKCE, replaces each refresh token, and tells Dovecot whose a token is. */
 final class SignInService implements AutoCloseable {
     final Set<String> accessTokens = ConcurrentHashMap.newKeySet();
@@ -27,20 +29,35 @@ final class SignInService implements AutoCloseable {
         server.createContext("/authorize", exchange -> {
             Map<String, String> asked = fieldsOf(exchange.getRequestURI().getRawQuery());
             String code = Tokens.random(8);
-            challenges.put(code, asked.get("code_challenge_method") + " " + asked.get("code_challenge") + " " + asked.get("client_id"));
-            exchange.getResponseHeaders().set("Location", asked.get("redirect_uri") + "?code=" + code + "&state=" + asked.get("state"));
+            challenges.put(
+                    code,
+                    asked.get("code_challenge_method") + " " + asked.get("code_challenge") + " "
+                            + asked.get("client_id"));
+            exchange.getResponseHeaders()
+                    .set("Location", asked.get("redirect_uri") + "?code=" + code + "&state=" + asked.get("state"));
             reply(exchange, 302, "{}");
         });
         server.createContext("/token", this::token);
-        server.createContext("/whose", exchange -> reply(exchange, 200,
-                accessTokens.contains(bodyOf(exchange).get("token")) ? "{\"email\":\"ann@example.test\"}" : "{\"active\":false}"));
+        server.createContext(
+                "/whose",
+                exchange -> reply(
+                        exchange,
+                        200,
+                        accessTokens.contains(bodyOf(exchange).get("token"))
+                                ? "{\"email\":\"ann@example.test\"}"
+                                : "{\"active\":false}"));
         server.start();
     }
 
     private void token(HttpExchange exchange) throws IOException {
         Map<String, String> asked = bodyOf(exchange);
         boolean good = asked.containsKey("code")
-                ? ("S256 " + Base64.getUrlEncoder().withoutPadding().encodeToString(HexFormat.of().parseHex(Tokens.hash(asked.get("code_verifier")))) + " our-client")
+                ? ("S256 "
+                                + Base64.getUrlEncoder()
+                                        .withoutPadding()
+                                        .encodeToString(
+                                                HexFormat.of().parseHex(Tokens.hash(asked.get("code_verifier"))))
+                                + " our-client")
                         .equals(challenges.remove(asked.get("code")))
                 : refreshTokens.remove(asked.get("refresh_token"));
         if (!good) {
@@ -51,7 +68,11 @@ final class SignInService implements AutoCloseable {
         String refresh = Tokens.random(8);
         accessTokens.add(access);
         refreshTokens.add(refresh);
-        reply(exchange, 200, "{\"token_type\":\"Bearer\",\"expires_in\":3600,\"access_token\":\"" + access + "\",\"refresh_token\":\"" + refresh + "\"}");
+        reply(
+                exchange,
+                200,
+                "{\"token_type\":\"Bearer\",\"expires_in\":3600,\"access_token\":\"" + access
+                        + "\",\"refresh_token\":\"" + refresh + "\"}");
     }
 
     private static Map<String, String> bodyOf(HttpExchange exchange) throws IOException {
@@ -59,7 +80,9 @@ final class SignInService implements AutoCloseable {
     }
 
     private static Map<String, String> fieldsOf(String form) {
-        return Stream.of(form.split("&")).map(field -> field.split("=", 2)).collect(Collectors.toMap(field -> field[0], field -> URLDecoder.decode(field[1], UTF_8)));
+        return Stream.of(form.split("&"))
+                .map(field -> field.split("=", 2))
+                .collect(Collectors.toMap(field -> field[0], field -> URLDecoder.decode(field[1], UTF_8)));
     }
 
     private static void reply(HttpExchange exchange, int status, String json) throws IOException {

@@ -1,43 +1,44 @@
 package org.pairmail.e2e;
 
-import org.pairmail.mailclient.vault.Account;
-import org.junit.jupiter.api.Assertions;
-import org.pairmail.kdc.store.AuditCheck;
-import org.pairmail.kdc.store.AuditHead;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayInputStream;
-import org.pairmail.kdc.Census;
-import java.time.Clock;
-import org.pairmail.mailclient.store.Dispatch;
-import org.pairmail.mailclient.mail.Enclosure;
-import java.nio.file.Files;
-import java.time.Instant;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.http.KdcServer;
-import org.pairmail.mailclient.vault.KeyBackup;
-import java.util.List;
-import org.pairmail.plugin.internal.mime.MailContent;
-import org.pairmail.plugin.MailOpener;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.core.MemberKey;
-import org.pairmail.plugin.OpenedMail;
-import org.pairmail.core.Opener;
-import java.util.Optional;
-import org.pairmail.core.Options;
-import java.nio.file.Path;
-import org.pairmail.mailclient.vault.Profile;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.kdc.backup.Restore;
-import org.pairmail.plugin.SenderStatus;
-import org.pairmail.kdc.http.Serving;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
-import static org.assertj.core.api.Assertions.tuple;
+
+import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Opener;
+import org.pairmail.core.Options;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.kdc.Census;
+import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.backup.Restore;
+import org.pairmail.kdc.http.KdcServer;
+import org.pairmail.kdc.http.Serving;
+import org.pairmail.kdc.store.AuditCheck;
+import org.pairmail.kdc.store.AuditHead;
+import org.pairmail.mailclient.mail.Enclosure;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.store.Dispatch;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.KeyBackup;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.plugin.MailOpener;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.SenderStatus;
+import org.pairmail.plugin.internal.mime.MailContent;
+
 /** What each release wrote must open in every later one. A fixture is added with a release, and never changed. */
 class StoredFormatsIT {
     private static final char[] PASSPHRASE = "correct horse".toCharArray();
@@ -70,30 +71,58 @@ class StoredFormatsIT {
     @Test
     void aKeyServerHonoursItsInvitationAndItsBackupRestores() throws Exception {
         Invitation bobs = Invitation.parse(Files.readString(folder.resolve("invitation.txt")));
-        new Restore(List.of(folder.resolve("backup/share-1.txt"), folder.resolve("backup/share-2.txt")), Optional.of(folder.resolve("backup/database.pairmail")),
-                Options.defaults(), Assertions::fail).into(folder.resolve("restored"), PASSPHRASE, Optional.empty(), THEN);
+        new Restore(
+                        List.of(folder.resolve("backup/share-1.txt"), folder.resolve("backup/share-2.txt")),
+                        Optional.of(folder.resolve("backup/database.pairmail")),
+                        Options.defaults(),
+                        Assertions::fail)
+                .into(folder.resolve("restored"), PASSPHRASE, Optional.empty(), THEN);
 
         try (Kdc kdc = Kdc.open(folder.resolve("kdc"), Options.defaults(), THEN);
                 Kdc restored = Kdc.open(folder.resolve("restored"), Options.defaults(), THEN);
                 KdcServer server = KdcServer.start(kdc, kdc.unlock(PASSPHRASE), Serving.onLoopback(0))) {
-            assertThat(KeyServer.enrolDevice(new Invitation(server.url(), bobs.realmId(), bobs.tlsPin(), bobs.address(), bobs.secret())).address()).isEqualTo("bob@example.test");
+            assertThat(KeyServer.enrolDevice(new Invitation(
+                                    server.url(), bobs.realmId(), bobs.tlsPin(), bobs.address(), bobs.secret()))
+                            .address())
+                    .isEqualTo("bob@example.test");
             for (Kdc each : List.of(kdc, restored)) {
-                assertThat(each.database.<AuditHead>read(transaction -> AuditCheck.of(transaction, List.of())).number()).isGreaterThan(5);
-                assertThat(each.database.<List<Census.Entry>>read(Census::of)).extracting(Census.Entry::kind).containsExactly("member", "member", "alias");
+                assertThat(each.database
+                                .<AuditHead>read(transaction -> AuditCheck.of(transaction, List.of()))
+                                .number())
+                        .isGreaterThan(5);
+                assertThat(each.database.<List<Census.Entry>>read(Census::of))
+                        .extracting(Census.Entry::kind)
+                        .containsExactly("member", "member", "alias");
             }
         }
     }
 
     @Test
     void aProfileHasItsAccountMailIndexDraftAndOutboxAndItsKeyBackupRestores() throws Exception {
-        try (Person ann = new Person(MailService.unlock(new Profile(folder.resolve("profile"), Options.defaults(), THEN), PASSPHRASE));
-                MailService fresh = MailService.create(new Profile(folder.resolve("fresh"), Options.defaults(), THEN), PASSPHRASE)) {
-            assertThat(ann.service().accounts.first()).extracting(Account::name, account -> account.login().secret()).containsExactly("Änn", "secret");
+        try (Person ann = new Person(MailService.unlock(
+                        new Profile(folder.resolve("profile"), Options.defaults(), THEN), PASSPHRASE));
+                MailService fresh = MailService.create(
+                        new Profile(folder.resolve("fresh"), Options.defaults(), THEN), PASSPHRASE)) {
+            assertThat(ann.service().accounts.first())
+                    .extracting(Account::name, account -> account.login().secret())
+                    .containsExactly("Änn", "secret");
             assertThat(ann.found("grusse")).containsExactly("Kept", "Kept");
-            assertThat(ann.service().reading.read(ann.idOf("inbox", "Kept"), Progress.none()).readableText()).isEqualTo("Grüße\n");
-            assertThat(ann.service().drafts.letter(-ann.idOf("drafts", "Draft")).draft().attachments()).extracting(Enclosure::name).containsExactly("note.txt");
-            assertThat(ann.service().outbox.letters().get(0).dispatch().fates()).containsExactly(entry("bob@example.test", Dispatch.Fate.WAITING));
-            assertThat(KeyBackup.restore(fresh.vault, fresh.keyring, folder.resolve("keys.backup"), PASSPHRASE)).containsExactly("ann@example.test");
+            assertThat(ann.service()
+                            .reading
+                            .read(ann.idOf("inbox", "Kept"), Progress.none())
+                            .readableText())
+                    .isEqualTo("Grüße\n");
+            assertThat(ann.service()
+                            .drafts
+                            .letter(-ann.idOf("drafts", "Draft"))
+                            .draft()
+                            .attachments())
+                    .extracting(Enclosure::name)
+                    .containsExactly("note.txt");
+            assertThat(ann.service().outbox.letters().get(0).dispatch().fates())
+                    .containsExactly(entry("bob@example.test", Dispatch.Fate.WAITING));
+            assertThat(KeyBackup.restore(fresh.vault, fresh.keyring, folder.resolve("keys.backup"), PASSPHRASE))
+                    .containsExactly("ann@example.test");
         }
     }
 }

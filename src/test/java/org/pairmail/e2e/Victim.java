@@ -1,23 +1,35 @@
 package org.pairmail.e2e;
 
-import java.time.Clock;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.mail.Draft;
 import java.io.IOException;
-import org.pairmail.mailclient.service.MailService;
 import java.nio.file.Path;
+import java.time.Clock;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.vault.Profile;
+
 /** A process that does one job in Ann's profile, as the app would, and that a test kills. */
 final class Victim {
     private Victim() {}
 
     static Process start(Path profile, String job) throws IOException {
-        return new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-                "-Dorg.sqlite.tmpdir=" + profile.getParent(), "-cp", System.getProperty("java.class.path"), Victim.class.getName(), profile.toString(), job).redirectErrorStream(true).start();
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-Dorg.sqlite.tmpdir=" + profile.getParent(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Victim.class.getName(),
+                        profile.toString(),
+                        job)
+                .redirectErrorStream(true)
+                .start();
     }
 
     public static void main(String[] args) throws IOException {
-        Person ann = new Person(MailService.unlock(new Profile(Path.of(args[0]), KeyServer.OPTIONS, Clock.systemUTC()), KeyServer.PASSPHRASE));
+        Person ann = new Person(MailService.unlock(
+                new Profile(Path.of(args[0]), KeyServer.OPTIONS, Clock.systemUTC()), KeyServer.PASSPHRASE));
         switch (args[1]) {
             case "sync" -> ann.sync();
             case "send" -> ann.service().outbox.flush(ann.address());

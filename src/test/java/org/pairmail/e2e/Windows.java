@@ -1,16 +1,17 @@
 package org.pairmail.e2e;
 
-import javafx.geometry.Bounds;
-import java.util.concurrent.Callable;
-import javafx.scene.input.KeyCode;
-import javafx.scene.control.Labeled;
-import javafx.scene.Node;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import javafx.geometry.Bounds;
+import javafx.scene.Node;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.KeyCode;
+import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
-import java.util.function.Predicate;
-import javafx.scene.control.TextInputControl;
-import org.testfx.api.FxRobot;
+
 /** Works the app's windows with the mouse and the keyboard. */
 final class Windows {
     final FxRobot robot = new FxRobot();
@@ -87,8 +88,12 @@ final class Windows {
     Optional<Node> find(String what) throws Exception {
         Predicate<Node> wanted = node -> what.startsWith("#")
                 ? what.substring(1).equals(node.getId())
-                : node instanceof Labeled label && String.valueOf(label.getText()).startsWith(what);
-        return onUi(() -> robot.lookup(wanted.and(node -> isShown(node) && !node.isDisabled() && node.getLayoutBounds().getWidth() > 0)).tryQuery());
+                : node instanceof Labeled label
+                        && String.valueOf(label.getText()).startsWith(what);
+        return onUi(() -> robot.lookup(wanted.and(node -> isShown(node)
+                        && !node.isDisabled()
+                        && node.getLayoutBounds().getWidth() > 0))
+                .tryQuery());
     }
 
     static <T> T onUi(Callable<T> work) throws Exception {

@@ -1,23 +1,24 @@
 package org.pairmail.benchmarks;
 
-import org.pairmail.core.Address;
-import org.pairmail.kdc.Admissions;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.mail.Draft;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import org.openjdk.jmh.annotations.Param;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
-import org.pairmail.mailclient.mail.Progress;
+import java.time.Duration;
+import java.util.List;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.kdc.Admissions;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.MailService;
+
 /** A file's whole way in one JVM: attached, sent through Postfix, filed in Sent, fetched from Dovecot, indexed, opened and saved. */
 @State(Scope.Thread)
 public class AttachmentBenchmark {
@@ -38,7 +39,8 @@ public class AttachmentBenchmark {
         server = new RealMailServer();
         service = new MailService(Fixtures.vault());
         try (LocalKdc local = new LocalKdc(Fixtures.realm("a1536"))) {
-            service.keyring.enrol(new Admissions(local.kdc).invite(Address.parse(RealMailServer.ADDRESS), Duration.ofHours(1)), "");
+            service.keyring.enrol(
+                    new Admissions(local.kdc).invite(Address.parse(RealMailServer.ADDRESS), Duration.ofHours(1)), "");
         }
         service.accounts.save(server.account);
         file = Files.write(service.vault.profile.folder().resolve("file"), Fixtures.text(megabytes * 1_000_000));
@@ -48,7 +50,12 @@ public class AttachmentBenchmark {
     public void sendAndSave() throws IOException, InterruptedException {
         String account = RealMailServer.ADDRESS;
         Composition letter = service.drafts.begin(account, Draft.of(account, "large", ""));
-        letter.send(account, letter.start().withAttachments(List.of(letter.attach(file, Progress.none()))), false, false, Progress.none());
+        letter.send(
+                account,
+                letter.start().withAttachments(List.of(letter.attach(file, Progress.none()))),
+                false,
+                false,
+                Progress.none());
         sent++;
         List<Long> inbox = List.of();
         for (int tries = 0; inbox.size() < sent && tries < 600; tries++) {
@@ -57,7 +64,11 @@ public class AttachmentBenchmark {
             inbox = service.browsing.idsIn(service.browsing.folder(account, "inbox"));
         }
         Path saved = file.resolveSibling("saved");
-        service.reading.read(inbox.get(sent - 1), Progress.none()).attachments().get(0).saveAs(saved);
+        service.reading
+                .read(inbox.get(sent - 1), Progress.none())
+                .attachments()
+                .get(0)
+                .saveAs(saved);
         if (Files.mismatch(file, saved) >= 0) {
             throw new IllegalStateException("what was sent did not come back");
         }

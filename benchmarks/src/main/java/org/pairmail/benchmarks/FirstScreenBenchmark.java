@@ -1,28 +1,29 @@
 package org.pairmail.benchmarks;
 
-import org.openjdk.jmh.annotations.Benchmark;
-import org.pairmail.mailclient.store.Folders;
-import org.pairmail.mailclient.store.Head;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import org.pairmail.mailclient.store.Kinship;
 import java.util.List;
-import org.pairmail.mailclient.mail.Listed;
-import org.pairmail.mailclient.store.LocalStore;
-import org.pairmail.mailclient.store.MailFolder;
-import org.pairmail.mailclient.store.MailRow;
-import org.pairmail.mailclient.service.MailService;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
-import org.pairmail.core.internal.io.PrivateFiles;
-import org.pairmail.mailclient.mail.Protection;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.pairmail.mailclient.store.Summary;
 import org.openjdk.jmh.annotations.TearDown;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.mail.Listed;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.store.Folders;
+import org.pairmail.mailclient.store.Head;
+import org.pairmail.mailclient.store.Kinship;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailRow;
+import org.pairmail.mailclient.store.Summary;
 import org.pairmail.mailclient.vault.Vault;
+
 /**
  * From an unlocked vault to the folders and the first 100 conversations: all of the first screen that could depend on the
  * amount of mail. Argon2id and starting JavaFX are left out, since they would only flatter the ratio.
@@ -44,12 +45,23 @@ public class FirstScreenBenchmark {
     public void fill() throws IOException {
         vault = Fixtures.vault();
         try (LocalStore store = new LocalStore(vault.profile.folder(), vault.storeKey())) {
-            MailFolder inbox = store.folders.add(new Folders.Name(RealMailServer.ADDRESS, "INBOX", '/', MailFolder.Role.INBOX), 1);
-            store.copies.add(inbox.id(), IntStream.range(0, mails).mapToObj(i -> new Listed(i + 1L, 0, Instant.EPOCH.plusSeconds(i), 2000, Fixtures.headers(i))).toList());
+            MailFolder inbox =
+                    store.folders.add(new Folders.Name(RealMailServer.ADDRESS, "INBOX", '/', MailFolder.Role.INBOX), 1);
+            store.copies.add(
+                    inbox.id(),
+                    IntStream.range(0, mails)
+                            .mapToObj(
+                                    i -> new Listed(i + 1L, 0, Instant.EPOCH.plusSeconds(i), 2000, Fixtures.headers(i)))
+                            .toList());
             store.atOnce(() -> {
                 for (MailRow row : store.mail.unexamined(inbox.id(), mails)) {
-                    store.mail.describe(row, new Head(Optional.of(Protection.Level.VERIFIED), false, Fixtures.headers(row.uid())),
-                            new Kinship(Optional.of("mail " + row.uid()), Optional.of("thread " + row.uid() / THREAD_LENGTH)), MailRow.Stage.INDEXED);
+                    store.mail.describe(
+                            row,
+                            new Head(Optional.of(Protection.Level.VERIFIED), false, Fixtures.headers(row.uid())),
+                            new Kinship(
+                                    Optional.of("mail " + row.uid()),
+                                    Optional.of("thread " + row.uid() / THREAD_LENGTH)),
+                            MailRow.Stage.INDEXED);
                 }
             });
         }

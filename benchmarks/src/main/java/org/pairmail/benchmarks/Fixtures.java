@@ -1,11 +1,8 @@
 package org.pairmail.benchmarks;
 
-import java.time.Clock;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.pairmail.mailclient.vault.Profile;
-import org.pairmail.core.internal.support.Tokens;
-import org.pairmail.mailclient.vault.Vault;
+import java.nio.file.Files;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +17,9 @@ import org.pairmail.core.internal.pairing.Pairing;
 import org.pairmail.core.internal.pairing.builtin.BuiltinPairing;
 import org.pairmail.core.internal.pairing.jpbc.JpbcPairing;
 import org.pairmail.core.internal.pairing.jpbc.MissingEngineException;
+import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.Vault;
 
 /** Turns the names in benchmark parameters into engines, realms and people. */
 public final class Fixtures {
@@ -43,12 +43,14 @@ public final class Fixtures {
 
     /** In a new temporary folder. */
     static Vault vault() throws IOException {
-        return Vault.create(new Profile(Files.createTempDirectory("pairmail-bench-"), WEAK, Clock.systemUTC()), Tokens.random(16).toCharArray());
+        return Vault.create(
+                new Profile(Files.createTempDirectory("pairmail-bench-"), WEAK, Clock.systemUTC()),
+                Tokens.random(16).toCharArray());
     }
 
     static String headers(long number) {
-        return "From: Person " + number % 500 + " <" + person(number % 500) + ">\r\nTo: " + person(0) + "\r\nSubject: The figures for item " + number
-                + "\r\nMessage-ID: <" + number + "@example.test>\r\n";
+        return "From: Person " + number % 500 + " <" + person(number % 500) + ">\r\nTo: " + person(0)
+                + "\r\nSubject: The figures for item " + number + "\r\nMessage-ID: <" + number + "@example.test>\r\n";
     }
 
     static String person(long number) {

@@ -1,30 +1,31 @@
 package org.pairmail.benchmarks;
 
-import org.openjdk.jmh.annotations.Benchmark;
 import jakarta.mail.FetchProfile;
-import java.nio.file.Files;
-import org.pairmail.mailclient.store.Head;
-import java.io.IOException;
-import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import jakarta.mail.MessagingException;
-import org.openjdk.jmh.annotations.Param;
-import org.pairmail.core.internal.io.PrivateFiles;
-import java.util.Properties;
-import org.openjdk.jmh.annotations.Scope;
-import jakarta.mail.Session;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.pairmail.mailclient.service.Sync;
-import org.openjdk.jmh.annotations.TearDown;
-import org.pairmail.mailclient.vault.Tls;
-import jakarta.mail.UIDFolder;
-import org.pairmail.mailclient.vault.Vault;
-import org.openjdk.jmh.annotations.Level;
 import jakarta.mail.Folder;
 import jakarta.mail.Message;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
 import jakarta.mail.Store;
+import jakarta.mail.UIDFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Properties;
 import org.eclipse.angus.mail.imap.IMAPFolder;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Sync;
+import org.pairmail.mailclient.store.Head;
+import org.pairmail.mailclient.vault.Tls;
+import org.pairmail.mailclient.vault.Vault;
+
 /** A first look at a large inbox on Dovecot over TLS: Pairmail's, into a new store, beside a bare fetch of the same into memory. */
 @State(Scope.Thread)
 public class HeaderSyncBenchmark {
@@ -43,7 +44,9 @@ public class HeaderSyncBenchmark {
         server = new RealMailServer();
         fetch();
         for (int i = 0; i < mails; i++) {
-            Files.writeString(server.inbox().resolve("cur/" + i + ".bench:2,S"), Fixtures.headers(i) + "\r\n" + "Some words.\r\n".repeat(100));
+            Files.writeString(
+                    server.inbox().resolve("cur/" + i + ".bench:2,S"),
+                    Fixtures.headers(i) + "\r\n" + "Some words.\r\n".repeat(100));
         }
         // Dovecot indexes them at the first look.
         bare();
@@ -73,11 +76,20 @@ public class HeaderSyncBenchmark {
         Properties properties = new Properties();
         properties.put("mail.imaps.ssl.socketFactory", Tls.trusting(server.account.authorities()));
         try (Store store = Session.getInstance(properties).getStore("imaps")) {
-            store.connect("localhost", server.account.imap().port(), RealMailServer.ADDRESS, server.account.login().secret());
+            store.connect(
+                    "localhost",
+                    server.account.imap().port(),
+                    RealMailServer.ADDRESS,
+                    server.account.login().secret());
             Folder inbox = store.getFolder("INBOX");
             inbox.open(Folder.READ_ONLY);
             FetchProfile wanted = new FetchProfile();
-            List.of(UIDFolder.FetchProfileItem.UID, FetchProfile.Item.FLAGS, FetchProfile.Item.SIZE, IMAPFolder.FetchProfileItem.INTERNALDATE).forEach(wanted::add);
+            List.of(
+                            UIDFolder.FetchProfileItem.UID,
+                            FetchProfile.Item.FLAGS,
+                            FetchProfile.Item.SIZE,
+                            IMAPFolder.FetchProfileItem.INTERNALDATE)
+                    .forEach(wanted::add);
             Head.HEADER_NAMES.forEach(wanted::add);
             Message[] messages = inbox.getMessages();
             inbox.fetch(messages, wanted);

@@ -1,16 +1,18 @@
 package org.pairmail.benchmarks;
 
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.core.internal.support.Authorities;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
-import java.util.Properties;
-import org.pairmail.core.internal.support.Server;
-import java.util.stream.Stream;
-import java.io.StringReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Authorities;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.mailclient.vault.Account;
+
 /** A private Postfix and Dovecot on loopback, from the script that the tests use. */
 public final class RealMailServer implements AutoCloseable {
     static final String ADDRESS = Fixtures.person(0);
@@ -21,15 +23,21 @@ public final class RealMailServer implements AutoCloseable {
     RealMailServer() throws IOException {
         Properties settings = new Properties();
         settings.load(new StringReader(script("start")));
-        account = new Account(ADDRESS, "", "", Account.Login.byPassword(ADDRESS, "secret"),
+        account = new Account(
+                ADDRESS,
+                "",
+                "",
+                Account.Login.byPassword(ADDRESS, "secret"),
                 new Server("localhost", Integer.parseInt(settings.getProperty("imaps_port")), Server.Security.TLS),
                 new Server("localhost", Integer.parseInt(settings.getProperty("smtps_port")), Server.Security.TLS),
                 Authorities.read(Path.of(settings.getProperty("ca_file"))));
     }
 
     public static boolean isAvailable() {
-        return System.getProperty("user.name").equals("root") && System.getProperty(CommandBenchmark.LAUNCHER) != null
-                && Stream.of("/usr/sbin/postfix", "/usr/lib/dovecot/imap", "/usr/lib/dovecot/lmtp").allMatch(program -> Files.exists(Path.of(program)));
+        return System.getProperty("user.name").equals("root")
+                && System.getProperty(CommandBenchmark.LAUNCHER) != null
+                && Stream.of("/usr/sbin/postfix", "/usr/lib/dovecot/imap", "/usr/lib/dovecot/lmtp")
+                        .allMatch(program -> Files.exists(Path.of(program)));
     }
 
     /** It is there once the inbox has been opened. */
@@ -38,8 +46,15 @@ public final class RealMailServer implements AutoCloseable {
     }
 
     private String script(String verb) throws IOException {
-        Process process = new ProcessBuilder("bash", Path.of(System.getProperty(CommandBenchmark.LAUNCHER)).resolveSibling("src/test/mailserver.sh").toString(), verb, folder.toString())
-                .redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(
+                        "bash",
+                        Path.of(System.getProperty(CommandBenchmark.LAUNCHER))
+                                .resolveSibling("src/test/mailserver.sh")
+                                .toString(),
+                        verb,
+                        folder.toString())
+                .redirectErrorStream(true)
+                .start();
         String said = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException(said);

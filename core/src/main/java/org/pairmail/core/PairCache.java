@@ -1,9 +1,10 @@
 package org.pairmail.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,10 @@ final class PairCache {
         Bytes bytes = new Bytes();
         leastRecentFirst.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> entry.getKey().period + " " + entry.getKey().peer))
-                .forEach(entry -> bytes.u32(entry.getKey().period).lp(entry.getKey().peer.utf8()).add(entry.getValue().toPeer).add(entry.getValue().fromPeer));
+                .forEach(entry -> bytes.u32(entry.getKey().period)
+                        .lp(entry.getKey().peer.utf8())
+                        .add(entry.getValue().toPeer)
+                        .add(entry.getValue().fromPeer));
         return bytes.toArray();
     }
 
@@ -53,7 +57,8 @@ final class PairCache {
         try {
             while (in.hasRemaining()) {
                 long period = Integer.toUnsignedLong(in.getInt());
-                Address peer = Address.ifCanonical(new String(take(in, in.getChar()), UTF_8)).orElseThrow(BufferUnderflowException::new);
+                Address peer = Address.ifCanonical(new String(take(in, in.getChar()), UTF_8))
+                        .orElseThrow(BufferUnderflowException::new);
                 put(period, peer, new Pair(take(in, Hashing.LENGTH), take(in, Hashing.LENGTH)));
             }
         } catch (BufferUnderflowException e) {

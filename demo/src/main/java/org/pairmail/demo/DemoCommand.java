@@ -1,9 +1,7 @@
 package org.pairmail.demo;
 
-import org.pairmail.mailclient.ui.Surroundings;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -14,8 +12,8 @@ import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.ui.Desktop;
-import org.pairmail.mailclient.ui.FileDialogs;
 import org.pairmail.mailclient.ui.MainWindow;
+import org.pairmail.mailclient.ui.Surroundings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -23,7 +21,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "demo", description = "Starts a key server, a mail server and two clients on this machine.")
 final class DemoCommand implements Callable<Integer> {
-    
+
     private static final double GAP = 16;
     private static final double HEIGHT = 620;
 

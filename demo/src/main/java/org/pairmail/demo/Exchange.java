@@ -1,10 +1,5 @@
 package org.pairmail.demo;
 
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.mail.Protection;
-import org.pairmail.mailclient.mail.ShownMail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -14,6 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.service.Composition;
 import org.pairmail.mailclient.service.MailService;
 
 /** One mail and its reply, with every claim that it prints checked. */
@@ -47,7 +47,8 @@ final class Exchange {
     void sendFirstMail() throws IOException {
         if (!firstMailSent) {
             Path figures = Files.writeString(office.folder.resolve(FILE_NAME), FIGURES);
-            Composition letter = ann.drafts.begin(ann.accounts.first().address(), Draft.of("Bob Baker <bob@example.test>", SUBJECT, TEXT));
+            Composition letter = ann.drafts.begin(
+                    ann.accounts.first().address(), Draft.of("Bob Baker <bob@example.test>", SUBJECT, TEXT));
             send(letter, letter.start().withAttachments(List.of(letter.attach(figures, Progress.none()))));
             firstMailSent = true;
             out.println("Ann has written to Bob, knowing nothing but his address.");
@@ -79,7 +80,11 @@ final class Exchange {
     }
 
     private static void send(Composition letter, Draft draft) throws IOException {
-        check(letter.send(letter.account(), draft, false, false, Progress.none()).dispatch().reachedAll(), "the mail was not sent");
+        check(
+                letter.send(letter.account(), draft, false, false, Progress.none())
+                        .dispatch()
+                        .reachedAll(),
+                "the mail was not sent");
     }
 
     private static long onlyMailOf(MailService person) throws IOException {

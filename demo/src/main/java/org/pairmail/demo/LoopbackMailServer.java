@@ -1,6 +1,5 @@
 package org.pairmail.demo;
 
-import org.pairmail.mailclient.vault.Account;
 import com.icegreen.greenmail.util.DummySSLServerSocketFactory;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
@@ -16,6 +15,7 @@ import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Server;
 import org.pairmail.core.internal.support.Tokens;
 import org.pairmail.kdc.http.SelfSigned;
+import org.pairmail.mailclient.vault.Account;
 
 /** GreenMail, with a certificate that passes the client's host name check, as its own does not. */
 final class LoopbackMailServer implements AutoCloseable {
@@ -62,7 +62,14 @@ final class LoopbackMailServer implements AutoCloseable {
     Account newAccount(Address address, String name) {
         String password = Tokens.random(16);
         greenMail.setUser(address.toString(), password);
-        return new Account(address.toString(), name, "", Account.Login.byPassword(address.toString(), password), imap(), smtp(), certificate);
+        return new Account(
+                address.toString(),
+                name,
+                "",
+                Account.Login.byPassword(address.toString(), password),
+                imap(),
+                smtp(),
+                certificate);
     }
 
     @Override

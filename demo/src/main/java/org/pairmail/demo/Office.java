@@ -1,6 +1,5 @@
 package org.pairmail.demo;
 
-import org.pairmail.mailclient.vault.Profile;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -26,6 +25,7 @@ import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.http.KdcServer;
 import org.pairmail.kdc.http.Serving;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Profile;
 
 /** A made-up organisation in a temporary folder, which closing removes. */
 final class Office implements AutoCloseable {
@@ -64,7 +64,8 @@ final class Office implements AutoCloseable {
         Running servers = requireNonNull(running);
         Address address = Address.parse(login + "@" + DOMAIN);
         Invitation invitation = new Admissions(servers.kdc).invite(address, Duration.ofHours(1));
-        MailService person = MailService.create(new Profile(folder.resolve(login), options, Clock.systemUTC()), PASSPHRASE.toCharArray());
+        MailService person = MailService.create(
+                new Profile(folder.resolve(login), options, Clock.systemUTC()), PASSPHRASE.toCharArray());
         staff.add(person);
         person.keyring.enrol(Invitation.parse(invitation.toLine()), "Demo");
         person.accounts.save(servers.mailServer.newAccount(address, name));

@@ -1,11 +1,11 @@
 package org.pairmail.kdc;
 
-import java.util.Optional;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.pairmail.core.Address;
@@ -61,13 +61,21 @@ public final class Admissions {
             for (Invitee invitee : invitees) {
                 String address = invitee.address.toString();
                 Optional<AddressRow> row = transaction.addresses.find(address);
-                boolean known = terms.newOnly && (waiting.contains(address) || !transaction.devices.activeOf(address).isEmpty()
-                        || row.filter(found -> !found.isPerson() || found.suspended()).isPresent());
+                boolean known = terms.newOnly
+                        && (waiting.contains(address)
+                                || !transaction.devices.activeOf(address).isEmpty()
+                                || row.filter(found -> !found.isPerson() || found.suspended())
+                                        .isPresent());
                 try {
                     if (seen.add(invitee.address) && !known) {
                         // An old list must not bring a leaver back.
-                        if (!invitee.place.isEmpty() && row.filter(found -> found.kind() == AddressRow.Kind.RETIRED).isPresent()) {
-                            throw new Failure("address-taken", address + " is retired; remove the row, or for a new holder, invite the address alone");
+                        if (!invitee.place.isEmpty()
+                                && row.filter(found -> found.kind() == AddressRow.Kind.RETIRED)
+                                        .isPresent()) {
+                            throw new Failure(
+                                    "address-taken",
+                                    address
+                                            + " is retired; remove the row, or for a new holder, invite the address alone");
                         }
                         invitations.add(invite(transaction, invitee.address, terms));
                     }

@@ -2,7 +2,6 @@ package org.pairmail.kdc;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.DeviceRow;
@@ -19,13 +18,15 @@ public final class Census {
      * @param state enrolled, invited, no-device, suspended, retired, or for an alias or a shared mailbox, held
      * @param holders of an alias or a shared mailbox
      */
-    public record Entry(String address, String kind, String state, int devices, int invitations, List<String> holders) {}
+    public record Entry(
+            String address, String kind, String state, int devices, int invitations, List<String> holders) {}
 
     public static List<Entry> of(Transaction transaction) {
         Map<String, Long> devices = transaction.devices.all().stream()
                 .filter(device -> !device.revoked())
                 .collect(Collectors.groupingBy(DeviceRow::address, Collectors.counting()));
-        Map<String, Long> invited = transaction.invitations.open().stream().collect(Collectors.groupingBy(Invitations.Row::address, Collectors.counting()));
+        Map<String, Long> invited = transaction.invitations.open().stream()
+                .collect(Collectors.groupingBy(Invitations.Row::address, Collectors.counting()));
         return transaction.addresses.all().stream()
                 .map(row -> new Entry(
                         row.address(),

@@ -31,7 +31,8 @@ final class Claims {
         if (own.isPresent() && own.get().kind() == kind) {
             return own.get();
         }
-        AddressRow claimed = own.isPresent() ? converted(own.get(), kind)
+        AddressRow claimed = own.isPresent()
+                ? converted(own.get(), kind)
                 : new AddressRow(
                         address.toString(),
                         kind,
@@ -72,8 +73,12 @@ final class Claims {
     private AddressRow converted(AddressRow row, AddressRow.Kind kind) throws IOException {
         AddressRow changed = new AddressRow(row.address(), kind, row.suspended(), row.firstPeriod(), row.lastPeriod());
         if (!row.isPerson() || !changed.isPerson()) {
-            throw new Failure(TAKEN, row.address() + " is " + describe(row, Address.parse(row.address()))
-                    + (isUnused(row) ? "; if it was invited by mistake, give --not-a-person" : ", and has to be retired before it can be anything else"));
+            throw new Failure(
+                    TAKEN,
+                    row.address() + " is " + describe(row, Address.parse(row.address()))
+                            + (isUnused(row)
+                                    ? "; if it was invited by mistake, give --not-a-person"
+                                    : ", and has to be retired before it can be anything else"));
         }
         return changed;
     }
@@ -88,14 +93,20 @@ final class Claims {
     }
 
     private boolean isUnused(AddressRow row) {
-        return row.isPerson() && !row.suspended() && row.lastPeriod() == AddressRow.NO_PERIOD && transaction.addresses.heldBy(row.address()).isEmpty();
+        return row.isPerson()
+                && !row.suspended()
+                && row.lastPeriod() == AddressRow.NO_PERIOD
+                && transaction.addresses.heldBy(row.address()).isEmpty();
     }
 
     private long firstPeriodAfter(AddressRow earlier, Address address) throws Failure {
         long current = kdc.realm.periodAt(transaction.now);
         long first = Math.max(Math.max(earlier.firstPeriod(), current), transaction.settings.unknownUpTo() + 1);
         if (earlier.kind() != AddressRow.Kind.RETIRED && earlier.lastPeriod() != AddressRow.NO_PERIOD) {
-            throw new Failure(TAKEN, address + " is a tag of " + earlier.address() + ", whose holder can have its keys; choose another address");
+            throw new Failure(
+                    TAKEN,
+                    address + " is a tag of " + earlier.address()
+                            + ", whose holder can have its keys; choose another address");
         }
         if (first > current) {
             Instant free = kdc.realm.periodStart(first);

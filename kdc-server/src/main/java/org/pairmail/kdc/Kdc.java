@@ -1,11 +1,11 @@
 package org.pairmail.kdc;
 
-import java.util.Locale;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Optional;
 import org.pairmail.core.Address;
 import org.pairmail.core.MasterKey;

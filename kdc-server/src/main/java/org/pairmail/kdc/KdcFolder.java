@@ -1,12 +1,12 @@
 package org.pairmail.kdc;
 
-import java.nio.file.attribute.UserPrincipal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,13 +57,14 @@ public record KdcFolder(Path path) {
                 claimed.add(path.resolve(name));
             }
             PrivateFiles.write(path.resolve(SECRETS), locked);
-            
+
             if (shared.isPresent()) {
                 PrivateFiles.write(path.resolve(POSTGRESQL), (shared.get() + "\n").getBytes(UTF_8));
             }
             try (Database database = new Database(databaseUrl(), clock)) {
                 // Last, since with it the folder can be served.
-                PrivateFiles.write(path.resolve(REALM), filling.fill(database).toText().getBytes(UTF_8));
+                PrivateFiles.write(
+                        path.resolve(REALM), filling.fill(database).toText().getBytes(UTF_8));
             }
             claimed.clear();
         } finally {

@@ -40,10 +40,14 @@ public final class KeyIssuer {
                     .filter(row -> row.kind() != AddressRow.Kind.RETIRED && speaksFor(row, address));
             AddressRow row =
                     held.isPresent() ? held.get() : new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER);
-            boolean ofSuspended = row.kind() == AddressRow.Kind.ALIAS && transaction.addresses.holdersOf(row.address()).stream()
-                    .flatMap(holder -> transaction.addresses.find(holder).stream()).anyMatch(AddressRow::suspended);
+            boolean ofSuspended = row.kind() == AddressRow.Kind.ALIAS
+                    && transaction.addresses.holdersOf(row.address()).stream()
+                            .flatMap(holder -> transaction.addresses.find(holder).stream())
+                            .anyMatch(AddressRow::suspended);
             if (row.suspended() || ofSuspended) {
-                throw new Failure("suspended", "the holder of " + row.address() + " is suspended; first run: pairmail kdc resume");
+                throw new Failure(
+                        "suspended",
+                        "the holder of " + row.address() + " is suspended; first run: pairmail kdc resume");
             }
             Instant start = since.filter(transaction.now::isAfter).orElse(transaction.now);
             return grant(transaction, Actor.administrator(), row, dueFrom(transaction, row, address, start));
@@ -84,7 +88,9 @@ public final class KeyIssuer {
                 || (mailed && !SelfService.isOpenTo(kdc, transaction, address))) {
             throw new Refusal(Refusal.Kind.REFUSED, BAD_INVITATION, invitation.address(), "expired invitation");
         }
-        AddressRow row = mailed ? new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER) : transaction.addresses.find(invitation.address()).orElseThrow();
+        AddressRow row = mailed
+                ? new Claims(kdc, transaction).claim(address, AddressRow.Kind.MEMBER)
+                : transaction.addresses.find(invitation.address()).orElseThrow();
         Visit.checkNotSuspended(row);
         check(transaction, row, dueFrom(transaction, row, address, transaction.now));
         transaction.invitations.remove(secret);
@@ -151,7 +157,6 @@ public final class KeyIssuer {
                     address,
                     "period " + grant.from + " is too far ahead");
         }
-        
     }
 
     private boolean speaksFor(AddressRow row, Address address) {

@@ -16,7 +16,6 @@ import java.util.function.Consumer;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.core.internal.support.Subaddresses;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.Invitations;
@@ -80,8 +79,12 @@ public final class SelfService implements AutoCloseable {
         String text = address.toString();
         Optional<AddressRow> row = transaction.addresses.governing(text);
         // Mail servers deliver a tag to the address that it is a tag of, and may route on % and !.
-        boolean unclaimed = !text.matches(".*[+%!].*") && !transaction.addresses.isClosedToSelfService(text)
-                && row.map(known -> known.kind() == AddressRow.Kind.MEMBER && !known.suspended() && known.lastPeriod() == AddressRow.NO_PERIOD).orElse(true);
+        boolean unclaimed = !text.matches(".*[+%!].*")
+                && !transaction.addresses.isClosedToSelfService(text)
+                && row.map(known -> known.kind() == AddressRow.Kind.MEMBER
+                                && !known.suspended()
+                                && known.lastPeriod() == AddressRow.NO_PERIOD)
+                        .orElse(true);
         return isOn(transaction)
                 && kdc.realm.speaksFor(address)
                 && unclaimed

@@ -102,9 +102,14 @@ public final class Standings {
                             "not their device"));
             visit.transaction.devices.revoke(device);
             visit.log("revoke", device.address(), "device " + device.id());
-            List<String> others = visit.transaction.devices.activeOffspringOf(device).stream().map(DeviceRow::id).filter(other -> !other.equals(caller.id())).toList();
+            List<String> others = visit.transaction.devices.activeOffspringOf(device).stream()
+                    .map(DeviceRow::id)
+                    .filter(other -> !other.equals(caller.id()))
+                    .toList();
             return Lapse.after(kdc.realm, device.lastPeriod()).describe()
-                    + (others.isEmpty() ? "" : " It let in " + String.join(", ", others) + "; revoke any of those that is not yours.");
+                    + (others.isEmpty()
+                            ? ""
+                            : " It let in " + String.join(", ", others) + "; revoke any of those that is not yours.");
         });
     }
 }

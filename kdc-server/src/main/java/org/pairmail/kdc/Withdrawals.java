@@ -42,7 +42,11 @@ public final class Withdrawals {
                     .orElseThrow(() -> new Failure(
                             "unknown-device", "no device has the id " + id + "; see: pairmail kdc devices"));
             revoke(transaction, device);
-            return new Revocation(List.of(device), 0, transaction.devices.activeOffspringOf(device), Lapse.after(kdc.realm, device.lastPeriod()));
+            return new Revocation(
+                    List.of(device),
+                    0,
+                    transaction.devices.activeOffspringOf(device),
+                    Lapse.after(kdc.realm, device.lastPeriod()));
         });
     }
 
@@ -125,7 +129,8 @@ public final class Withdrawals {
                 ? row.firstPeriod()
                 : Math.max(Math.max(row.lastPeriod(), row.firstPeriod()), kdc.realm.periodAt(transaction.now)) + 1;
         first = Math.max(first, transaction.settings.unknownUpTo() + 1);
-        transaction.addresses.put(new AddressRow(row.address(), AddressRow.Kind.RETIRED, false, first, row.lastPeriod()));
+        transaction.addresses.put(
+                new AddressRow(row.address(), AddressRow.Kind.RETIRED, false, first, row.lastPeriod()));
         transaction.audit.addAdministrative("retire", row.address(), "no new holder before period " + first);
         transaction.invitations.removeFor(row.address());
         transaction.devices.activeOf(row.address()).forEach(device -> revoke(transaction, device));

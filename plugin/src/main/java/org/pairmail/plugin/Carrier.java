@@ -1,8 +1,5 @@
 package org.pairmail.plugin;
 
-import org.pairmail.plugin.internal.mime.Envelopes;
-import java.io.BufferedInputStream;
-import org.pairmail.plugin.internal.mime.KeptOpen;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -12,23 +9,23 @@ import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.InternetHeaders;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.util.SharedByteArrayInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import org.pairmail.core.Address;
-import org.pairmail.core.Sealer;
+import org.pairmail.plugin.internal.mime.Envelopes;
+import org.pairmail.plugin.internal.mime.KeptOpen;
 
 /** Builds the outer mail around an inner one. */
 final class Carrier {
     private static final String[] VISIBLE_HEADERS = {"From", "To", "Cc", "Date", "Message-ID"};
 
     /** The boundary can be fixed, since no line of the note or of base64 begins with a hyphen. */
-    private static final String BEFORE_ENVELOPE = """
+    private static final String BEFORE_ENVELOPE =
+            """
             Subject: [...]
             MIME-Version: 1.0
             Content-Type: multipart/mixed; boundary="=_pairmail"
@@ -57,7 +54,8 @@ final class Carrier {
         this.session = session;
         this.inner = inner;
         // These strings hold one byte in each character, so the lines are copied unchanged.
-        visibleLines = Collections.list(new InternetHeaders(new BufferedInputStream(inner.after(new byte[0]))).getMatchingHeaderLines(VISIBLE_HEADERS));
+        visibleLines = Collections.list(new InternetHeaders(new BufferedInputStream(inner.after(new byte[0])))
+                .getMatchingHeaderLines(VISIBLE_HEADERS));
     }
 
     static InternetAddress[] forSmtp(List<Address> addresses) {

@@ -1,11 +1,8 @@
 package org.pairmail.plugin;
 
-import org.pairmail.plugin.internal.mime.BufferStream;
-import java.nio.ByteBuffer;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Optional;
 import org.pairmail.core.Opener;
@@ -13,6 +10,7 @@ import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Receipt;
+import org.pairmail.plugin.internal.mime.BufferStream;
 import org.pairmail.plugin.internal.mime.Envelopes;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 import org.pairmail.plugin.internal.mime.MailSize;
@@ -87,7 +85,8 @@ public final class MailOpener {
                         Outcome.NOT_PAIRMAIL, "this is neither a Pairmail envelope nor a mail that carries one");
     }
 
-    private OpenedMail openEnvelope(InputStream envelope, int sizeBound, Optional<MailHeaders> outer, Optional<Instant> arrival)
+    private OpenedMail openEnvelope(
+            InputStream envelope, int sizeBound, Optional<MailHeaders> outer, Optional<Instant> arrival)
             throws IOException {
         BufferStream.Sink plaintext = new BufferStream.Sink(sizeBound);
         Receipt receipt = opener.open(envelope, plaintext);

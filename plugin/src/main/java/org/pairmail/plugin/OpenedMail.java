@@ -1,12 +1,10 @@
 package org.pairmail.plugin;
 
-import org.pairmail.plugin.internal.mime.BufferStream;
-import java.nio.ByteBuffer;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
-import jakarta.mail.util.SharedByteArrayInputStream;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +13,7 @@ import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Receipt;
 import org.pairmail.core.internal.support.KeySchedule;
+import org.pairmail.plugin.internal.mime.BufferStream;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 
 /** The inner message of a sealed mail. It holds nothing of the outer mail, which anyone could have written. */

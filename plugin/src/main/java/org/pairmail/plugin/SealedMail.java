@@ -1,15 +1,16 @@
 package org.pairmail.plugin;
 
-import org.pairmail.core.Address;
+import jakarta.mail.MessagingException;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import jakarta.mail.internet.InternetAddress;
-import java.util.List;
-import jakarta.mail.MessagingException;
-import jakarta.mail.internet.MimeMessage;
-import java.util.Optional;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import org.pairmail.core.Address;
 import org.pairmail.core.Sealer;
+
 /** The mails that travel in place of one mail. Each is sealed when it is asked for, to spare memory. */
 public final class SealedMail {
     private final Carrier carrier;

@@ -1,14 +1,15 @@
 package org.pairmail.plugin;
 
-import java.util.ArrayList;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.Collections;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** Bytes in memory, in pieces, so that growing never needs them twice. */
 final class Spool extends OutputStream {
     private static final int PIECE_BYTES = 256 << 10;
@@ -32,7 +33,10 @@ final class Spool extends OutputStream {
 
     /** {@code first}, and then all that was written. */
     InputStream after(byte[] first) {
-        return new SequenceInputStream(Collections.enumeration(
-                Stream.of(List.of(first), pieces, List.of(last.toByteArray())).flatMap(List::stream).map(ByteArrayInputStream::new).toList()));
+        return new SequenceInputStream(
+                Collections.enumeration(Stream.of(List.of(first), pieces, List.of(last.toByteArray()))
+                        .flatMap(List::stream)
+                        .map(ByteArrayInputStream::new)
+                        .toList()));
     }
 }

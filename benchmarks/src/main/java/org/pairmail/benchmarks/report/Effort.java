@@ -1,10 +1,10 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
+import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import org.pairmail.benchmarks.KeyRateBenchmark;
 
 /** How long each point is measured. */
@@ -22,13 +22,16 @@ enum Effort {
     }
 
     boolean includes(Point point) {
-        boolean slow = (point.uses("jpbc") && point.uses("1000")) || (this == QUICK && (point.needsMailServer() || point.uses("100000") || point.uses("50000")));
+        boolean slow = (point.uses("jpbc") && point.uses("1000"))
+                || (this == QUICK && (point.needsMailServer() || point.uses("100000") || point.uses("50000")));
         return this == FULL || !slow;
     }
 
     ChainedOptionsBuilder optionsFor(Point point, boolean forAGoal) {
         if (this == ONCE) {
-            return point.benchmark().equals(HeaderSyncBenchmark.class) ? singly(0, 1).param("mails", "500") : singly(0, 1);
+            return point.benchmark().equals(HeaderSyncBenchmark.class)
+                    ? singly(0, 1).param("mails", "500")
+                    : singly(0, 1);
         }
         boolean full = this == FULL;
         if (point.needsMailServer()) {

@@ -1,13 +1,13 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.AttachmentBenchmark;
-import org.pairmail.benchmarks.FirstScreenBenchmark;
-import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.benchmarks.ArithmeticBenchmark;
+import org.pairmail.benchmarks.AttachmentBenchmark;
 import org.pairmail.benchmarks.CommandBenchmark;
 import org.pairmail.benchmarks.FirstContactBenchmark;
+import org.pairmail.benchmarks.FirstScreenBenchmark;
+import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import org.pairmail.benchmarks.KeyRateBenchmark;
 import org.pairmail.benchmarks.MessageBenchmark;
 import org.pairmail.benchmarks.NewSenderBenchmark;
@@ -77,11 +77,25 @@ final class Goals {
         goals.add(new Goal(
                 "Keys over HTTPS with 100,000 members", keyRate("kept", 100_000), "1,000 members", served, 0.8));
         Point screen = Point.of(FirstScreenBenchmark.class, "show").with("heap", 512);
-        goals.add(new Goal("The client's first screen with 50,000 mails", screen.with("mails", 50_000), "500 mails", screen.with("mails", 500), 1 / 1.5));
-        goals.add(new Goal("The client's first sync of 50,000 headers", Point.of(HeaderSyncBenchmark.class, "pairmail").with("heap", 512),
-                "a bare Jakarta Mail fetch", Point.of(HeaderSyncBenchmark.class, "bare").with("heap", 512), 1 / 2.0));
+        goals.add(new Goal(
+                "The client's first screen with 50,000 mails",
+                screen.with("mails", 50_000),
+                "500 mails",
+                screen.with("mails", 500),
+                1 / 1.5));
+        goals.add(new Goal(
+                "The client's first sync of 50,000 headers",
+                Point.of(HeaderSyncBenchmark.class, "pairmail").with("heap", 512),
+                "a bare Jakarta Mail fetch",
+                Point.of(HeaderSyncBenchmark.class, "bare").with("heap", 512),
+                1 / 2.0));
         Point attachment = Point.of(AttachmentBenchmark.class, "sendAndSave");
-        goals.add(new Goal("The client sending and saving 50 MB in a 256 MiB heap", attachment.with("heap", 256), "a 1 GiB heap", attachment.with("heap", 1024), 1 / 1.5));
+        goals.add(new Goal(
+                "The client sending and saving 50 MB in a 256 MiB heap",
+                attachment.with("heap", 256),
+                "a 1 GiB heap",
+                attachment.with("heap", 1024),
+                1 / 1.5));
         return goals;
     }
 

@@ -1,6 +1,5 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.RealMailServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.management.OperatingSystemMXBean;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.pairmail.benchmarks.RealMailServer;
 import org.pairmail.core.internal.pairing.jpbc.JpbcPairing;
 import org.pairmail.core.internal.pairing.jpbc.MissingEngineException;
 

@@ -1,6 +1,5 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.CommandBenchmark;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,6 +16,7 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.Statistics;
+import org.pairmail.benchmarks.CommandBenchmark;
 import org.pairmail.core.internal.support.Failure;
 
 /** Runs each point of the report once, through JMH. */
@@ -71,7 +71,11 @@ final class Measuring {
     private static String[] jvmArguments(Point point) {
         String heap = point.parameters().getOrDefault("heap", "640") + "m";
         return Stream.concat(
-                        Stream.of("-Xms" + heap, "-Xmx" + heap, "-XX:+AlwaysPreTouch", "-D" + CommandBenchmark.LAUNCHER + "=" + System.getProperty(CommandBenchmark.LAUNCHER)),
+                        Stream.of(
+                                "-Xms" + heap,
+                                "-Xmx" + heap,
+                                "-XX:+AlwaysPreTouch",
+                                "-D" + CommandBenchmark.LAUNCHER + "=" + System.getProperty(CommandBenchmark.LAUNCHER)),
                         Stream.of(NO_WORKERS).filter(unused -> point.method().equals("sealOnOneThread")))
                 .toArray(String[]::new);
     }

@@ -1,10 +1,10 @@
 package org.pairmail.benchmarks.report;
 
-import org.pairmail.benchmarks.AttachmentBenchmark;
-import org.pairmail.benchmarks.HeaderSyncBenchmark;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.pairmail.benchmarks.AttachmentBenchmark;
 import org.pairmail.benchmarks.CommandBenchmark;
+import org.pairmail.benchmarks.HeaderSyncBenchmark;
 
 /** One benchmark method with its parameters. */
 record Point(Class<?> benchmark, String method, SortedMap<String, String> parameters) implements Cell {
@@ -28,7 +28,8 @@ record Point(Class<?> benchmark, String method, SortedMap<String, String> parame
 
     /** Whether one call takes seconds, so that calls are timed singly. */
     boolean isLong() {
-        return benchmark.equals(CommandBenchmark.class) || needsMailServer()
+        return benchmark.equals(CommandBenchmark.class)
+                || needsMailServer()
                 || (method.equals("senderDerivation")
                         && Integer.parseInt(parameters.getOrDefault("recipients", "1")) >= 100);
     }

@@ -1,6 +1,5 @@
 package org.pairmail.kdc.backup;
 
-import org.pairmail.kdc.store.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -15,6 +14,7 @@ import org.pairmail.core.internal.support.Failure;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.Secrets;
 import org.pairmail.kdc.store.Dump;
+import org.pairmail.kdc.store.Settings;
 
 /** Writes a backup. The server may be running. */
 public final class Backup {
@@ -36,8 +36,11 @@ public final class Backup {
         }
         PrivateFiles.createFolder(folder);
         kdc.database.change(transaction -> {
-            transaction.settings.set(Settings.Name.BACKED_UP_DOMAINS, String.join(" ", secrets.master().realm().domains()));
-            transaction.audit.addAdministrative("backup", "", count == 0 ? "database" : threshold + " of " + count + " shares");
+            transaction.settings.set(
+                    Settings.Name.BACKED_UP_DOMAINS,
+                    String.join(" ", secrets.master().realm().domains()));
+            transaction.audit.addAdministrative(
+                    "backup", "", count == 0 ? "database" : threshold + " of " + count + " shares");
         });
         PrivateFiles.writeDurably(
                 files.get(0),

@@ -1,7 +1,5 @@
 package org.pairmail.kdc.backup;
 
-import org.pairmail.kdc.store.Settings;
-import org.pairmail.kdc.store.Transaction;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +22,8 @@ import org.pairmail.kdc.KdcFolder;
 import org.pairmail.kdc.Secrets;
 import org.pairmail.kdc.store.DatabaseUrl;
 import org.pairmail.kdc.store.Dump;
+import org.pairmail.kdc.store.Settings;
+import org.pairmail.kdc.store.Transaction;
 
 /** A realm's secrets, joined from shares, and its database, checked. */
 public final class Restore {
@@ -57,7 +57,8 @@ public final class Restore {
             } else {
                 saved.add(Pipe.run(dump -> open(databaseFile.get(), dump), dump -> Dump.load(dump, database)));
             }
-            return database.write(transaction -> assumeTheWorst(transaction, saved.stream().findFirst()));
+            return database.write(
+                    transaction -> assumeTheWorst(transaction, saved.stream().findFirst()));
         });
         return saved.stream().findFirst();
     }
@@ -70,7 +71,8 @@ public final class Restore {
         transaction.addresses.assumeIssuedUpTo(latest);
         transaction.devices.assumeIssuedUpTo(latest);
         transaction.invitations.removeAll();
-        transaction.audit.addAdministrative("restore", "", saved.map(time -> "from the backup of " + time).orElse("without a database"));
+        transaction.audit.addAdministrative(
+                "restore", "", saved.map(time -> "from the backup of " + time).orElse("without a database"));
         Optional<String> domains = transaction.settings.get(Settings.Name.BACKED_UP_DOMAINS);
         return domains.isPresent() ? realm().withDomains(List.of(domains.get().split(" ", -1))) : realm();
     }

@@ -1,11 +1,11 @@
 package org.pairmail.kdc.cli;
 
-import org.pairmail.kdc.store.AddressRow;
-import picocli.CommandLine.Option;
 import java.io.IOException;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.Admissions;
+import org.pairmail.kdc.store.AddressRow;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "alias", description = "Gives a person a further address. To take it away, retire it.")
@@ -16,7 +16,9 @@ final class AliasCommand extends FolderCommand {
     @Parameters(index = "1", paramLabel = "PERSON")
     private String person;
 
-    @Option(names = "--not-a-person", description = "The alias was invited by mistake, and has got no key. Its mail so far goes with it.")
+    @Option(
+            names = "--not-a-person",
+            description = "The alias was invited by mistake, and has got no key. Its mail so far goes with it.")
     private boolean mistaken;
 
     @Override

@@ -1,6 +1,5 @@
 package org.pairmail.kdc.cli;
 
-import org.pairmail.kdc.store.Settings;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -13,10 +12,13 @@ import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.KdcUrl;
 import org.pairmail.kdc.SelfService;
 import org.pairmail.kdc.store.Limit;
+import org.pairmail.kdc.store.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "configure", description = "Changes the URL, a rate limit or an OAuth2 client for all servers, and shows the settings.")
+@Command(
+        name = "configure",
+        description = "Changes the URL, a rate limit or an OAuth2 client for all servers, and shows the settings.")
 final class ConfigureCommand extends FolderCommand {
     @Option(
             names = "--url",
@@ -30,7 +32,11 @@ final class ConfigureCommand extends FolderCommand {
             description = "Requests a minute for source, stranger or address; codes an hour for code. Repeats.")
     private Map<Limit, Integer> limits = new LinkedHashMap<>();
 
-    @Option(names = "--google-client", paramLabel = "ID,SECRET", description = "Your OAuth2 desktop client at Google, which members' apps then use. Google does not count its secret as one.")
+    @Option(
+            names = "--google-client",
+            paramLabel = "ID,SECRET",
+            description =
+                    "Your OAuth2 desktop client at Google, which members' apps then use. Google does not count its secret as one.")
     private @Nullable String google;
 
     @Option(names = "--microsoft-client", paramLabel = "ID", description = "The same for Microsoft 365.")
@@ -41,7 +47,9 @@ final class ConfigureCommand extends FolderCommand {
         requireUsage(
                 limits.values().stream().allMatch(count -> count >= 1 && count <= Limit.MAX),
                 "a limit is from 1 to " + Limit.MAX);
-        requireUsage(Stream.of(google, microsoft).allMatch(client -> client == null || client.matches("[!-~]*")), "a client id has no spaces");
+        requireUsage(
+                Stream.of(google, microsoft).allMatch(client -> client == null || client.matches("[!-~]*")),
+                "a client id has no spaces");
         if (google != null) {
             kdc().setOAuthClient(Settings.Name.GOOGLE_CLIENT, google.replace(',', ' '));
         }
@@ -62,7 +70,10 @@ final class ConfigureCommand extends FolderCommand {
         kdc().database.read(transaction -> {
             Stream.of(Limit.values())
                     .forEach(limit -> fields.put(limit.label() + "Limit", limit.in(transaction.settings)));
-            transaction.settings.oauthClients().forEach((provider, client) -> fields.put(provider + "Client", client.split(" ", 2)[0]));
+            transaction
+                    .settings
+                    .oauthClients()
+                    .forEach((provider, client) -> fields.put(provider + "Client", client.split(" ", 2)[0]));
             return fields.put("selfService", SelfService.isOn(transaction));
         });
         print(

@@ -1,8 +1,5 @@
 package org.pairmail.kdc.cli;
 
-import java.util.stream.Collectors;
-import org.pairmail.kdc.store.Invitations;
-import java.util.Set;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -13,11 +10,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.kdc.Admissions;
 import org.pairmail.kdc.Faults;
 import org.pairmail.kdc.staff.StaffList;
+import org.pairmail.kdc.store.Invitations;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -45,7 +45,10 @@ final class InviteCommand extends FolderCommand {
             description = "The list's, if an address has letters outside ASCII and it is not Unicode.")
     private @Nullable Charset encoding;
 
-    @Option(names = "--new-only", description = "Leaves out those who have a device or an open invitation, and all that are not active people.")
+    @Option(
+            names = "--new-only",
+            description =
+                    "Leaves out those who have a device or an open invitation, and all that are not active people.")
     private boolean newOnly;
 
     @Option(names = "--replace", description = "Voids their earlier invitations, as when one was lost.")
@@ -75,7 +78,10 @@ final class InviteCommand extends FolderCommand {
                         new Faults())
                 : read(list);
         staff.remarks().forEach(err()::println);
-        Set<String> waiting = kdc().database.read(transaction -> transaction.invitations.open().stream().map(Invitations.Row::address).collect(Collectors.toSet()));
+        Set<String> waiting = kdc().database
+                .read(transaction -> transaction.invitations.open().stream()
+                        .map(Invitations.Row::address)
+                        .collect(Collectors.toSet()));
         List<Invitation> invitations = new Admissions(kdc())
                 .invite(
                         staff.invitees(),
@@ -86,9 +92,13 @@ final class InviteCommand extends FolderCommand {
                     invitation.address() + " " + invitation.toLine(),
                     object().put("address", invitation.address().toString()).put("invitation", invitation.toLine()));
         }
-        long doubled = invitations.stream().filter(invitation -> !replacing && waiting.contains(invitation.address().toString())).count();
+        long doubled = invitations.stream()
+                .filter(invitation ->
+                        !replacing && waiting.contains(invitation.address().toString()))
+                .count();
         if (doubled > 0) {
-            err().println("Warning: for " + doubled + " of them an earlier invitation is still valid. If it was lost, invite again with --replace.");
+            err().println("Warning: for " + doubled
+                    + " of them an earlier invitation is still valid. If it was lost, invite again with --replace.");
         }
         int left = staff.invitees().size() - invitations.size();
         err().println("Invited " + invitations.size()

@@ -22,7 +22,9 @@ final class PeopleCommand extends FolderCommand {
         for (Census.Entry entry : entries) {
             String detail = entry.devices() == 0
                     ? String.join(", ", entry.holders())
-                    : entry.devices() + (entry.devices() == 1 ? " device" : " devices") + (entry.invitations() == 0 ? "" : ", and an open invitation");
+                    : entry.devices()
+                            + (entry.devices() == 1 ? " device" : " devices")
+                            + (entry.invitations() == 0 ? "" : ", and an open invitation");
             print(
                     String.format(
                                     Locale.ROOT,

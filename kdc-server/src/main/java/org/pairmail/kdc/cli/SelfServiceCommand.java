@@ -1,6 +1,5 @@
 package org.pairmail.kdc.cli;
 
-import java.security.Security;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package org.pairmail.kdc.cli;
 
-import org.pairmail.kdc.store.AddressRow;
-import picocli.CommandLine.Option;
 import java.io.IOException;
 import java.util.List;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.Admissions;
+import org.pairmail.kdc.store.AddressRow;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "share", description = "Lets people read and write as a shared mailbox, its old mail included.")
@@ -17,7 +17,9 @@ final class ShareCommand extends FolderCommand {
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "PERSON")
     private List<String> people;
 
-    @Option(names = "--not-a-person", description = "The mailbox was invited by mistake, and has got no key. Its mail so far goes with it.")
+    @Option(
+            names = "--not-a-person",
+            description = "The mailbox was invited by mistake, and has got no key. Its mail so far goes with it.")
     private boolean mistaken;
 
     @Override

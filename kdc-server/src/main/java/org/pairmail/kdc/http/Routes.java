@@ -1,6 +1,5 @@
 package org.pairmail.kdc.http;
 
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.KdcProtocol;
 import org.pairmail.kdc.Gate;
@@ -79,14 +79,9 @@ final class Routes {
                 new Route(
                         HandlerType.DELETE,
                         "/v1/devices/{id}",
-                        queued(call ->
-                                standings
-                                                .revokeDevice(call.source, call.credential(), call.deviceId()) + "\n")),
+                        queued(call -> standings.revokeDevice(call.source, call.credential(), call.deviceId()) + "\n")),
                 new Route(HandlerType.POST, "/v1/codes", queued(this::requestCode)),
-                new Route(
-                        HandlerType.GET,
-                        KdcProtocol.WELL_KNOWN,
-                        queued(this::realm)),
+                new Route(HandlerType.GET, KdcProtocol.WELL_KNOWN, queued(this::realm)),
                 new Route(HandlerType.GET, "/v1/openapi.yaml", call -> description()),
                 new Route(HandlerType.GET, "/health", call -> health()),
                 new Route(HandlerType.GET, "/metrics", this::metrics));

@@ -20,7 +20,6 @@ record Heading(int row, int column) {
     private static final Pattern EXACT = Pattern.compile(
             "(?:work|primary|business|office)?" + ADDRESS + MAIL + ADDRESS + "(?:e?s|1|required|work)?");
     private static final Pattern LOOSE = Pattern.compile(".*(?:" + MAIL + "|addr|adres|upn|principalname).*");
-    
 
     /** Empty for a list with no heading. {@code chosen} is a column's name. */
     static Optional<Heading> find(List<Sheet.Row> rows, Optional<String> chosen) throws Failure {

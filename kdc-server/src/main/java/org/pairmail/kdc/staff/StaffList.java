@@ -94,7 +94,11 @@ public record StaffList(List<Admissions.Invitee> invitees, List<String> remarks,
                                 .count()
                         > columns.size();
         if (row.addressColumns().stream().anyMatch(column -> column >= width)) {
-            faults.add(place, new Failure("bad-file", "it has an address past the last heading; put one person on each line, and names with commas in quotes"));
+            faults.add(
+                    place,
+                    new Failure(
+                            "bad-file",
+                            "it has an address past the last heading; put one person on each line, and names with commas in quotes"));
         } else if (columns.size() > 1 && !typedList) {
             faults.add(
                     place,
@@ -114,7 +118,11 @@ public record StaffList(List<Admissions.Invitee> invitees, List<String> remarks,
 
     private void add(String cell, String place) {
         if (cell.startsWith("'") && !cell.endsWith("'")) {
-            faults.add(place, new Failure(Outcome.BAD_ADDRESS.code(), "the address begins with a spreadsheet's apostrophe; remove that"));
+            faults.add(
+                    place,
+                    new Failure(
+                            Outcome.BAD_ADDRESS.code(),
+                            "the address begins with a spreadsheet's apostrophe; remove that"));
             return;
         }
         try {

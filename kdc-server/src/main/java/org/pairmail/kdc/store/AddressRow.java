@@ -17,7 +17,7 @@ public record AddressRow(String address, Kind kind, boolean suspended, long firs
         PARTNER,
         ALIAS,
         SHARED,
-        
+
         RETIRED;
 
         public String label() {

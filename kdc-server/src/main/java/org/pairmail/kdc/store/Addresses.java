@@ -34,7 +34,6 @@ public final class Addresses {
     public Optional<AddressRow> governing(String address) {
         return Subaddresses.withBases(address).stream()
                 .flatMap(candidate -> find(candidate).stream())
-                
                 .findFirst();
     }
 
@@ -56,7 +55,11 @@ public final class Addresses {
 
     /** A tag's key counts as one of the address that it is a tag of. */
     public void noteIssued(AddressRow governing, long period) {
-        handle.execute("UPDATE addresses SET last_period = ? WHERE address = ? AND last_period < ?", period, governing.address(), period);
+        handle.execute(
+                "UPDATE addresses SET last_period = ? WHERE address = ? AND last_period < ?",
+                period,
+                governing.address(),
+                period);
     }
 
     /** For a restored database, which does not know what was issued after its backup. */

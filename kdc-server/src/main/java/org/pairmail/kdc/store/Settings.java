@@ -2,8 +2,8 @@ package org.pairmail.kdc.store;
 
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 import org.pairmail.core.internal.support.Failure;
 

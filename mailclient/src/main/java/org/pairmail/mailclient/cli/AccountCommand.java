@@ -1,27 +1,34 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Account;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Authorities;
-import picocli.CommandLine.Command;
-import org.pairmail.mailclient.net.Discovery;
 import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
-import org.pairmail.mailclient.service.MailService;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.pairmail.mailclient.mail.SafeText;
-import java.security.Security;
 import org.pairmail.core.internal.support.Server;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-@Command(name = "account", description = "Adds or changes a mail account, once both servers accept the login. With no options, shows the accounts.")
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.net.Discovery;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Account;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "account",
+        description =
+                "Adds or changes a mail account, once both servers accept the login. With no options, shows the accounts.")
 final class AccountCommand extends ProfileCommand {
-    @Option(names = "--address", paramLabel = "ADDRESS", description = "The account. Default: the enrolled address that has none yet, or else the first.")
+    @Option(
+            names = "--address",
+            paramLabel = "ADDRESS",
+            description = "The account. Default: the enrolled address that has none yet, or else the first.")
     private @Nullable String typedAddress;
 
     @Option(names = "--set-up", description = "Finds the servers by the address.")
@@ -33,7 +40,10 @@ final class AccountCommand extends ProfileCommand {
     @Option(names = "--smtp", paramLabel = "HOST[:PORT]", description = "The server that sends it.")
     private @Nullable String smtp;
 
-    @Option(names = "--security", paramLabel = "tls|starttls", description = "For both servers. Default: starttls on ports 25, 143 and 587, else tls.")
+    @Option(
+            names = "--security",
+            paramLabel = "tls|starttls",
+            description = "For both servers. Default: starttls on ports 25, 143 and 587, else tls.")
     private Server.@Nullable Security security;
 
     @Option(names = "--name", paramLabel = "TEXT", description = "Your name, as recipients see it.")
@@ -57,14 +67,24 @@ final class AccountCommand extends ProfileCommand {
             throw wrongUsage("--remove needs --address");
         }
         try (MailService service = unlock()) {
-            boolean servers = setUp || login.isGiven() || Stream.of(imap, smtp, security, authority).anyMatch(Objects::nonNull);
+            boolean servers = setUp
+                    || login.isGiven()
+                    || Stream.of(imap, smtp, security, authority).anyMatch(Objects::nonNull);
             Optional<String> usual = service.accounts.awaited().filter(unused -> servers);
             if (remove) {
-                service.accounts.remove(Address.parse(requireNonNull(typedAddress)).toString());
+                service.accounts.remove(
+                        Address.parse(requireNonNull(typedAddress)).toString());
             } else if (servers || name != null || signature != null) {
-                Address address = Address.parse(typedAddress != null ? typedAddress : usual.isPresent() ? usual.get() : service.accounts.first().address());
+                Address address = Address.parse(
+                        typedAddress != null
+                                ? typedAddress
+                                : usual.isPresent()
+                                        ? usual.get()
+                                        : service.accounts.first().address());
                 Account account = servers ? connected(service, address) : service.accounts.get(address.toString());
-                service.accounts.save(account.withIdentity(name == null ? account.name() : SafeText.line(name), signature == null ? account.signature() : SafeText.block(signature)));
+                service.accounts.save(account.withIdentity(
+                        name == null ? account.name() : SafeText.line(name),
+                        signature == null ? account.signature() : SafeText.block(signature)));
             }
             service.accounts.all().forEach(this::print);
             if (service.accounts.all().isEmpty()) {
@@ -75,28 +95,51 @@ final class AccountCommand extends ProfileCommand {
 
     /** What is not given stays as it was. The login is asked for each time, as the servers may be new. */
     private Account connected(MailService service, Address address) throws IOException {
-        Optional<Account> old = service.accounts.all().stream().filter(account -> account.address().equals(address.toString())).findFirst();
+        Optional<Account> old = service.accounts.all().stream()
+                .filter(account -> account.address().equals(address.toString()))
+                .findFirst();
         Optional<Discovery.Found> known = setUp || (old.isEmpty() && imap == null && smtp == null)
                 ? Optional.of(discover(address))
-                : old.map(account -> new Discovery.Found(account.imap(), account.smtp(), account.login().user(), Discovery.Source.BUILT_IN));
+                : old.map(account -> new Discovery.Found(
+                        account.imap(), account.smtp(), account.login().user(), Discovery.Source.BUILT_IN));
         Optional<Server.Security> chosen = Optional.ofNullable(security);
         Server incoming = imap != null ? Server.imap(imap, chosen) : kept(known.map(Discovery.Found::imap));
         Server outgoing = smtp != null ? Server.smtp(smtp, chosen) : kept(known.map(Discovery.Found::smtp));
         String authorities = authority == null ? old.map(Account::authorities).orElse("") : Authorities.read(authority);
-        Account account = new Account(address.toString(), old.map(Account::name).orElse(""), old.map(Account::signature).orElse(""),
-                new Account.Login(known.map(Discovery.Found::user).orElse(address.toString()), "",
-                        old.filter(same -> same.imap().equals(incoming) && same.smtp().equals(outgoing)).map(same -> same.login().oauth()).orElse(null)),
-                incoming, outgoing, authorities);
+        Account account = new Account(
+                address.toString(),
+                old.map(Account::name).orElse(""),
+                old.map(Account::signature).orElse(""),
+                new Account.Login(
+                        known.map(Discovery.Found::user).orElse(address.toString()),
+                        "",
+                        old.filter(same -> same.imap().equals(incoming)
+                                        && same.smtp().equals(outgoing))
+                                .map(same -> same.login().oauth())
+                                .orElse(null)),
+                incoming,
+                outgoing,
+                authorities);
         return account.withLogin(login.obtain(service.accounts, account, err()));
     }
 
     private Discovery.Found discover(Address address) throws IOException {
-        Discovery.Found found = Discovery.usual().find(address)
-                .orElseThrow(() -> new Failure("bad-server", "no servers were found for " + address.domain() + "; give --imap and --smtp"));
-        boolean own = Stream.of(found.imap(), found.smtp()).allMatch(server -> ("." + server.host()).endsWith("." + address.domain()));
-        if (found.source() == Discovery.Source.DNS && !own
-                && Terminal.ask("The DNS names " + found.imap() + " and " + found.smtp() + ". Are they your provider's? [yes/no] ").filter(Terminal::isYes).isEmpty()) {
-            throw new Failure("unconfirmed", "the DNS, which can be forged, names servers outside your domain; if they are right, give --imap " + found.imap() + " --smtp " + found.smtp());
+        Discovery.Found found = Discovery.usual()
+                .find(address)
+                .orElseThrow(() -> new Failure(
+                        "bad-server", "no servers were found for " + address.domain() + "; give --imap and --smtp"));
+        boolean own = Stream.of(found.imap(), found.smtp())
+                .allMatch(server -> ("." + server.host()).endsWith("." + address.domain()));
+        if (found.source() == Discovery.Source.DNS
+                && !own
+                && Terminal.ask("The DNS names " + found.imap() + " and " + found.smtp()
+                                + ". Are they your provider's? [yes/no] ")
+                        .filter(Terminal::isYes)
+                        .isEmpty()) {
+            throw new Failure(
+                    "unconfirmed",
+                    "the DNS, which can be forged, names servers outside your domain; if they are right, give --imap "
+                            + found.imap() + " --smtp " + found.smtp());
         }
         return found;
     }

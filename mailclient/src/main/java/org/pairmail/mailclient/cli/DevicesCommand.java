@@ -1,13 +1,13 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Membership;
-import org.pairmail.mailclient.mail.SafeText;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import org.pairmail.core.internal.support.Standing;
+import org.pairmail.mailclient.mail.SafeText;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Membership;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

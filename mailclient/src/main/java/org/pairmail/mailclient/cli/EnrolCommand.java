@@ -1,7 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Keyring;
-import org.pairmail.mailclient.vault.SelfEnrolment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.SelfEnrolment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

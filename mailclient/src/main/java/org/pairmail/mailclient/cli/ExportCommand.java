@@ -1,16 +1,19 @@
 package org.pairmail.mailclient.cli;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.Export;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Sync;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.service.Sync;
+
 @Command(name = "export", description = "Writes mail decrypted, for other mail programs.")
 final class ExportCommand extends MailCommand {
     @Parameters(arity = "0..*", paramLabel = "ID", description = "Default: the whole folder.")
@@ -19,7 +22,11 @@ final class ExportCommand extends MailCommand {
     @Option(names = "--folder", paramLabel = "NAME", description = "Default: inbox.")
     private String name = "inbox";
 
-    @Option(names = {"-o", "--output"}, required = true, paramLabel = "OUT", description = "FILE.mbox, FILE.eml for one mail, or else a folder for .eml files.")
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "OUT",
+            description = "FILE.mbox, FILE.eml for one mail, or else a folder for .eml files.")
     private Path output;
 
     @Override
@@ -32,10 +39,17 @@ final class ExportCommand extends MailCommand {
             ifOnline(service, account, Sync::everything);
         }
         List<Long> chosen = ids.isEmpty() ? service.browsing.idsIn(service.browsing.folder(account, name)) : ids;
-        int shut = target.endsWith(".eml")
+        Export.Result result = target.endsWith(".eml")
                 ? service.export.toFile(chosen.get(0), output, Progress.none())
-                : target.endsWith(".mbox") ? service.export.toMbox(chosen, output, Progress.none()) : service.export.toFolder(chosen, output, Progress.none());
-        err().println("Wrote " + chosen.size() + " to " + output + ", where nothing encrypts them."
-                + (shut == 0 ? "" : " " + shut + " did not open, and are as the server holds them."));
+                : target.endsWith(".mbox")
+                        ? service.export.toMbox(chosen, output, Progress.none())
+                        : service.export.toFolder(chosen, output, Progress.none());
+        err().println("Wrote " + result.written() + " to " + output + ", where nothing encrypts them."
+                + (result.shut() == 0 ? "" : " " + result.shut() + " did not open, and are as the server holds them."));
+        if (result.leftOut() > 0) {
+            throw new Failure(
+                    "no-such-mail",
+                    result.leftOut() + " were left out, since they are too large or the server does not give them");
+        }
     }
 }

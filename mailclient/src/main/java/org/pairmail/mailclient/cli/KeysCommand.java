@@ -1,12 +1,12 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Membership;
-import org.pairmail.mailclient.mail.SafeText;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.KdcUrl;
+import org.pairmail.mailclient.mail.SafeText;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Membership;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -1,13 +1,17 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
 import java.io.IOException;
 import org.pairmail.mailclient.service.MailService;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+
 @Command(name = "list", description = "Lists the newest mail of a folder, with the real subjects.")
 final class ListCommand extends MailCommand {
-    @Option(names = "--folder", paramLabel = "NAME", description = "Such as sent, archive or Projects/2026. Default: inbox.")
+    @Option(
+            names = "--folder",
+            paramLabel = "NAME",
+            description = "Such as sent, archive or Projects/2026. Default: inbox.")
     private String name = "inbox";
 
     @Mixin
@@ -17,7 +21,8 @@ final class ListCommand extends MailCommand {
     void run(MailService service, String account) throws IOException {
         printer.check(this);
         ifOnline(service, account, sync -> {
-            sync.headers(folder -> folder.path().equalsIgnoreCase(name) || folder.role().name().equalsIgnoreCase(name));
+            sync.headers(folder ->
+                    folder.path().equalsIgnoreCase(name) || folder.role().name().equalsIgnoreCase(name));
             sync.retryShutMail();
             long id = service.browsing.folder(account, name).id();
             int left = printer.limit;
@@ -28,6 +33,9 @@ final class ListCommand extends MailCommand {
             renew(service);
             service.keyring.keepPairKeys();
         });
-        printer.print(this, service.browsing.newest(service.browsing.folder(account, name), printer.limit), service.browsing.folders());
+        printer.print(
+                this,
+                service.browsing.newest(service.browsing.folder(account, name), printer.limit),
+                service.browsing.folders());
     }
 }

@@ -1,18 +1,22 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Account;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
 import org.pairmail.mailclient.net.ImapSession;
-import java.util.List;
 import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import org.pairmail.mailclient.service.Sync;
+import org.pairmail.mailclient.vault.Account;
+import picocli.CommandLine.Option;
+
 /** A command about the mail of an account. It works from this device where the server is out of reach. */
 abstract class MailCommand extends ProfileCommand {
-    @Option(names = "--account", paramLabel = "ADDRESS", description = "Which account, if there are several. Default: the first.")
+    @Option(
+            names = "--account",
+            paramLabel = "ADDRESS",
+            description = "Which account, if there are several. Default: the first.")
     private @Nullable String account;
 
     @Option(names = "--offline", description = "Uses what this device has, without asking the server for news.")
@@ -27,13 +31,21 @@ abstract class MailCommand extends ProfileCommand {
     @Override
     final void run() throws IOException {
         try (MailService service = unlock()) {
-            run(service, (account == null ? service.accounts.first() : service.accounts.get(Address.parse(account).toString())).address());
+            run(
+                    service,
+                    (account == null
+                                    ? service.accounts.first()
+                                    : service.accounts.get(
+                                            Address.parse(account).toString()))
+                            .address());
         }
     }
 
     /** The one that was named, or else all. */
     final List<String> chosenAccounts(MailService service, String named) {
-        return account == null ? service.accounts.all().stream().map(Account::address).toList() : List.of(named);
+        return account == null
+                ? service.accounts.all().stream().map(Account::address).toList()
+                : List.of(named);
     }
 
     final void online(MailService service, String address, Exchange exchange) throws IOException {

@@ -1,8 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.Attachment;
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.mailclient.mail.ShownMail;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +12,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.mail.ShownMail;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.SenderStatus;
 import org.pairmail.plugin.internal.mime.MailContent;

@@ -1,11 +1,11 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Keyring;
-import org.pairmail.mailclient.vault.Membership;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Membership;
 import picocli.CommandLine.Option;
 
 /** A command about one enrolment. */

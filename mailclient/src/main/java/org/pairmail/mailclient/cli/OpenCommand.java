@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.SizeLimit;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Receipt;
+import org.pairmail.mailclient.mail.SizeLimit;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.internal.mime.Envelopes;

@@ -1,14 +1,15 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
 import java.io.IOException;
-import org.pairmail.mailclient.store.Letter;
 import java.util.Locale;
-import org.pairmail.mailclient.service.MailService;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.store.Letter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 @Command(name = "outbox", description = "Lists mail that has not reached everyone, sends it again, or removes it.")
 final class OutboxCommand extends ProfileCommand {
     @Option(names = "--send", paramLabel = "N", description = "Sends that one to all who are not known to have it.")
@@ -24,11 +25,16 @@ final class OutboxCommand extends ProfileCommand {
                 service.outbox.remove(removed);
             }
             if (again != null) {
-                SendCommand.tell(this, service.outbox.sendAgain(again, Progress.none()));
+                SendCommand.tell(this, service.outbox.sendAgain(service.drafts.letter(again), Progress.none()));
             }
             for (Letter letter : service.outbox.letters()) {
-                out().println(SafeText.line(letter.id() + "  " + (letter.state() == Letter.State.HELD ? "held" : "queued") + "  " + letter.draft().subject()));
-                letter.dispatch().fates().forEach((recipient, fate) -> out().println("    " + fate.name().toLowerCase(Locale.ROOT) + "  " + recipient));
+                out().println(SafeText.line(
+                        letter.id() + "  " + (letter.state() == Letter.State.HELD ? "held" : "queued") + "  "
+                                + letter.draft().subject()));
+                letter.dispatch()
+                        .fates()
+                        .forEach((recipient, fate) ->
+                                out().println("    " + fate.name().toLowerCase(Locale.ROOT) + "  " + recipient));
                 if (!letter.dispatch().problems().isEmpty()) {
                     out().println("    " + SafeText.line(letter.dispatch().describeProblems()));
                 }

@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.Profile;
 import java.io.IOException;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -9,6 +8,7 @@ import org.pairmail.core.Engine;
 import org.pairmail.core.Options;
 import org.pairmail.core.internal.support.CommandProvider;
 import org.pairmail.mailclient.ui.Desktop;
+import org.pairmail.mailclient.vault.Profile;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -61,7 +61,12 @@ public final class Pairmail implements Callable<Integer> {
                 new SendCommand(),
                 new ListCommand(),
                 new ReadCommand(),
-                new SearchCommand(), new SyncCommand(), new OutboxCommand(), new ExportCommand(), new VaultCommand(), new KeysCommand(),
+                new SearchCommand(),
+                new SyncCommand(),
+                new OutboxCommand(),
+                new ExportCommand(),
+                new VaultCommand(),
+                new KeysCommand(),
                 new DevicesCommand(),
                 new RealmsCommand(),
                 new SealCommand(),

@@ -1,24 +1,27 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.ui.LibraryLogs;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
-import org.pairmail.mailclient.vault.Keyring;
-import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import org.pairmail.core.internal.support.PassphraseSource;
 import java.nio.file.Path;
-import org.pairmail.mailclient.vault.Profile;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.PassphraseSource;
 import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.ui.LibraryLogs;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Profile;
 import org.pairmail.mailclient.vault.SystemKeyring;
 import org.pairmail.mailclient.vault.Vault;
-import java.util.logging.Level;
-import java.util.logging.Logger;
+import picocli.CommandLine.Option;
+
 /** A command that works on the user's profile. */
 abstract class ProfileCommand extends Subcommand {
-    @Option(names = "--passphrase-file", paramLabel = "FILE", description = "Holds the vault's passphrase. Default: PAIRMAIL_PASSPHRASE, the system keyring, or a prompt.")
+    @Option(
+            names = "--passphrase-file",
+            paramLabel = "FILE",
+            description =
+                    "Holds the vault's passphrase. Default: PAIRMAIL_PASSPHRASE, the system keyring, or a prompt.")
     private @Nullable Path passphraseFile;
 
     final PassphraseSource passphrase() {
@@ -33,12 +36,19 @@ abstract class ProfileCommand extends Subcommand {
         }
         Optional<char[]> given = passphrase().given();
         Optional<Vault> remembered = given.isPresent() ? Optional.empty() : SystemKeyring.unlock(profile);
-        return new MailService(remembered.isPresent() ? remembered.get() : Vault.unlock(profile, given.isPresent() ? given.get() : passphrase().read()));
+        return new MailService(
+                remembered.isPresent()
+                        ? remembered.get()
+                        : Vault.unlock(
+                                profile,
+                                given.isPresent() ? given.get() : passphrase().read()));
     }
 
     final MailService unlockOrCreate() throws IOException {
         Profile profile = Profile.ofUser(options());
-        return profile.hasVault() ? unlock() : MailService.create(profile, passphrase().readNew());
+        return profile.hasVault()
+                ? unlock()
+                : MailService.create(profile, passphrase().readNew());
     }
 
     final void renew(MailService service) {

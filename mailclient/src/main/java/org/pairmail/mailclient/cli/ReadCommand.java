@@ -1,17 +1,19 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.Attachment;
-import picocli.CommandLine.Command;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.mailclient.mail.Attachment;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.mailclient.mail.SafeText;
 import org.pairmail.mailclient.mail.ShownMail;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.pairmail.mailclient.service.MailService;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 @Command(name = "read", description = "Shows one mail, and marks it as read.")
 final class ReadCommand extends MailCommand {
     @Parameters(paramLabel = "ID", description = "The number that list or search gives.")
@@ -38,7 +40,9 @@ final class ReadCommand extends MailCommand {
             printSource(service.reading.source(id, Progress.none()));
             return;
         }
-        ShownMail mail = outer ? ShownMail.unprotected(service.reading.source(id, Progress.none())) : service.reading.read(id, Progress.none());
+        ShownMail mail = outer
+                ? ShownMail.unprotected(service.reading.source(id, Progress.none()))
+                : service.reading.read(id, Progress.none());
         if (mail.failure().isPresent()) {
             throw mail.failure().get();
         } else if (json) {

@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.RealmOffer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.RealmOffer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -1,12 +1,12 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.vault.RealmOffer;
 import java.io.IOException;
 import java.util.List;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.RealmOffer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

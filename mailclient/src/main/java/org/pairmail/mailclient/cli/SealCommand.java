@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.Recipients;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -13,6 +12,7 @@ import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Sealer;
+import org.pairmail.mailclient.mail.Recipients;
 import org.pairmail.plugin.internal.mime.Mailbox;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,17 +1,22 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
 import java.io.IOException;
 import java.util.List;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Sync;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailLists;
-import org.pairmail.mailclient.service.MailService;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import org.pairmail.mailclient.service.Sync;
+
 @Command(name = "search", description = "Searches all mail, encrypted or not, after fetching what is new.")
 final class SearchCommand extends MailCommand {
-    @Parameters(arity = "1..*", paramLabel = "WORD", description = "Also \"a phrase\", from:, to:, subject:, has:attachment, and after:, before: or on: with YYYY-MM-DD.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "WORD",
+            description =
+                    "Also \"a phrase\", from:, to:, subject:, has:attachment, and after:, before: or on: with YYYY-MM-DD.")
     private List<String> words;
 
     @Mixin
@@ -24,10 +29,18 @@ final class SearchCommand extends MailCommand {
         for (String each : accounts) {
             ifOnline(service, each, Sync::everything);
         }
-        List<MailFolder> folders = service.browsing.folders().stream().filter(folder -> accounts.contains(folder.account())).toList();
+        List<MailFolder> folders = service.browsing.folders().stream()
+                .filter(folder -> accounts.contains(folder.account()))
+                .toList();
         MailLists.Page found = service.browsing.search(String.join(" ", words), printer.limit);
-        printer.print(this, new MailLists.Page(
-                found.rows().stream().filter(row -> folders.stream().anyMatch(folder -> folder.id() == row.folder())).toList(), found.hasOlder()), folders);
+        printer.print(
+                this,
+                new MailLists.Page(
+                        found.rows().stream()
+                                .filter(row -> folders.stream().anyMatch(folder -> folder.id() == row.folder()))
+                                .toList(),
+                        found.hasOlder()),
+                folders);
         if (service.browsing.unindexed() > 0) {
             err().println(service.browsing.unindexed() + " mails are not indexed yet; run: pairmail sync");
         }

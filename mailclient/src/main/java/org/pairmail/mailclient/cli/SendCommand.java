@@ -1,24 +1,28 @@
 package org.pairmail.mailclient.cli;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.store.Dispatch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.mail.Draft;
 import org.pairmail.mailclient.mail.Enclosure;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
-import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import org.pairmail.mailclient.service.Outbox;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Outbox;
+import org.pairmail.mailclient.store.Dispatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 @Command(name = "send", description = "Sends an encrypted mail, or nothing at all.")
 final class SendCommand extends MailCommand {
-    @Option(names = "--from", paramLabel = "ADDRESS", description = "An alias, a shared mailbox or a +tag of yours. Default: the account's address.")
+    @Option(
+            names = "--from",
+            paramLabel = "ADDRESS",
+            description = "An alias, a shared mailbox or a +tag of yours. Default: the account's address.")
     private String from = "";
 
     @Option(names = "--to", paramLabel = "ADDRESS", description = "A recipient, or a list. Repeats.")
@@ -30,16 +34,24 @@ final class SendCommand extends MailCommand {
     @Option(names = "--bcc", paramLabel = "ADDRESS", description = "The same, for blind copies.")
     private List<String> bcc = new ArrayList<>();
 
-    @Option(names = {"-s", "--subject"}, paramLabel = "TEXT", description = "It is encrypted too.")
+    @Option(
+            names = {"-s", "--subject"},
+            paramLabel = "TEXT",
+            description = "It is encrypted too.")
     private String subject = "";
 
-    @Option(names = {"-a", "--attach"}, paramLabel = "FILE", description = "An attachment. Repeats.")
+    @Option(
+            names = {"-a", "--attach"},
+            paramLabel = "FILE",
+            description = "An attachment. Repeats.")
     private List<Path> attachments = new ArrayList<>();
 
     @Option(names = "--plaintext", description = "Sends it without any encryption, to all its recipients.")
     private boolean plain;
 
-    @Option(names = "--queue", description = "If no server answers, leaves it in the outbox, for sync or the app to send.")
+    @Option(
+            names = "--queue",
+            description = "If no server answers, leaves it in the outbox, for sync or the app to send.")
     private boolean queue;
 
     @Parameters(arity = "0..1", paramLabel = "IN", description = "The text. Default: standard input.")
@@ -53,7 +65,9 @@ final class SendCommand extends MailCommand {
         if (Streams.named(body).isEmpty() && Terminal.isInteractive()) {
             err().println("Type the mail, and end it with Ctrl-D.");
         }
-        Draft draft = Draft.of("", subject, Streams.text(body)).withFrom(from).withRecipients(String.join("\n", to), String.join("\n", cc), String.join("\n", bcc));
+        Draft draft = Draft.of("", subject, Streams.text(body))
+                .withFrom(from)
+                .withRecipients(String.join("\n", to), String.join("\n", cc), String.join("\n", bcc));
         Composition composition = service.drafts.begin(account, draft);
         Outbox.Report report;
         try {
@@ -75,9 +89,13 @@ final class SendCommand extends MailCommand {
         Dispatch dispatch = report.dispatch();
         String reached = String.join(", ", dispatch.with(Dispatch.Fate.SENT));
         if (dispatch.reachedAll()) {
-            command.out().println((dispatch.plain() ? "Sent, NOT encrypted, to " : "Sent, encrypted, to ") + reached + ".");
+            command.out()
+                    .println((dispatch.plain() ? "Sent, NOT encrypted, to " : "Sent, encrypted, to ") + reached + ".");
         } else if (report.held() || !dispatch.with(Dispatch.Fate.UNSURE).isEmpty()) {
-            throw new Failure("partly-sent", (reached.isEmpty() ? "" : "the mail went to " + reached + "; ") + dispatch.describeProblems() + "; see: pairmail outbox");
+            throw new Failure(
+                    "partly-sent",
+                    (reached.isEmpty() ? "" : "the mail went to " + reached + "; ") + dispatch.describeProblems()
+                            + "; see: pairmail outbox");
         } else {
             command.out().println("Queued in the outbox.");
         }

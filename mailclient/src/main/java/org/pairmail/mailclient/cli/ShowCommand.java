@@ -1,7 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.ShownMail;
-import org.pairmail.mailclient.mail.SizeLimit;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.mail.SizeLimit;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.internal.mime.MailSize;
 import picocli.CommandLine.Command;

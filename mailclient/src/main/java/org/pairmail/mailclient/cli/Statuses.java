@@ -1,10 +1,10 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.Protection;
-import org.pairmail.mailclient.mail.SafeText;
 import java.util.Locale;
 import org.pairmail.core.Address;
 import org.pairmail.core.Receipt;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.mail.SafeText;
 import org.pairmail.plugin.OpenedMail;
 
 /** A sender's standing, in words for the terminal. */

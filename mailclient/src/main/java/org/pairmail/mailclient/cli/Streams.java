@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.SizeLimit;
 import java.io.BufferedInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -18,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.io.SavedText;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.SizeLimit;
 import org.pairmail.plugin.internal.mime.MailSize;
 
 /** IN and OUT: a file, or the standard stream when the name is missing or is a hyphen. */

@@ -1,10 +1,13 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
 import java.io.IOException;
 import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.service.Sync;
-@Command(name = "sync", description = "Sends what is queued, and fetches and indexes all mail, so that it can be used offline.")
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "sync",
+        description = "Sends what is queued, and fetches and indexes all mail, so that it can be used offline.")
 final class SyncCommand extends MailCommand {
     @Override
     void run(MailService service, String account) throws IOException {
@@ -16,7 +19,10 @@ final class SyncCommand extends MailCommand {
             online(service, each, Sync::everything);
         }
         renew(service);
-        service.browsing.folders().forEach(folder -> out().println(folder.account() + "  " + folder.path() + (folder.unread() == 0 ? "" : "  " + folder.unread() + " unread")));
+        service.browsing
+                .folders()
+                .forEach(folder -> out().println(folder.account() + "  " + folder.path()
+                        + (folder.unread() == 0 ? "" : "  " + folder.unread() + " unread")));
         if (!service.outbox.letters().isEmpty()) {
             err().println("There is mail in the outbox; see: pairmail outbox");
         }

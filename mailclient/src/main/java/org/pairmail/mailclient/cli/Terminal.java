@@ -1,6 +1,5 @@
 package org.pairmail.mailclient.cli;
 
-import org.pairmail.mailclient.mail.SafeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Console;
@@ -10,6 +9,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Optional;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.SafeText;
 import picocli.CommandLine;
 
 /** Runs a command, and keeps the promises about exit status and the last line of a failure. */

@@ -1,20 +1,24 @@
 package org.pairmail.mailclient.cli;
 
-import picocli.CommandLine.Command;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.PassphraseSource;
+import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.vault.KeyBackup;
 import org.pairmail.mailclient.vault.Keyring;
-import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import org.pairmail.core.internal.support.PassphraseSource;
-import java.nio.file.Path;
 import org.pairmail.mailclient.vault.Profile;
 import org.pairmail.mailclient.vault.SystemKeyring;
 import org.pairmail.mailclient.vault.Vault;
-import static java.util.Objects.requireNonNull;
-@Command(name = "vault", description = "Changes the passphrase, uses the system keyring, and backs keys up or restores them.")
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "vault",
+        description = "Changes the passphrase, uses the system keyring, and backs keys up or restores them.")
 final class VaultCommand extends ProfileCommand {
     enum Action {
         PASSPHRASE,
@@ -24,13 +28,19 @@ final class VaultCommand extends ProfileCommand {
         RESTORE
     }
 
-    @Parameters(index = "0", paramLabel = "ACTION", description = "passphrase; remember or forget, in the system keyring; backup FILE; or restore FILE.")
+    @Parameters(
+            index = "0",
+            paramLabel = "ACTION",
+            description = "passphrase; remember or forget, in the system keyring; backup FILE; or restore FILE.")
     private Action action;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "FILE")
     private @Nullable Path file;
 
-    @Option(names = "--other-passphrase-file", paramLabel = "FILE", description = "Holds the new passphrase, or the backup's. Default: PAIRMAIL_OTHER_PASSPHRASE, or a prompt.")
+    @Option(
+            names = "--other-passphrase-file",
+            paramLabel = "FILE",
+            description = "Holds the new passphrase, or the backup's. Default: PAIRMAIL_OTHER_PASSPHRASE, or a prompt.")
     private @Nullable Path otherFile;
 
     @Override
@@ -46,9 +56,21 @@ final class VaultCommand extends ProfileCommand {
             switch (action) {
                 case REMEMBER -> SystemKeyring.remember(service.vault);
                 case FORGET -> SystemKeyring.forget(service.vault.profile);
-                case BACKUP -> KeyBackup.write(service.vault, requireNonNull(file), other("passphrase for the backup").readNew());
-                default -> out().println("Restored the keys of "
-                        + String.join(", ", KeyBackup.restore(service.vault, service.keyring, requireNonNull(file), other("backup's passphrase").read())) + ".");
+                case BACKUP ->
+                    KeyBackup.write(
+                            service.vault,
+                            requireNonNull(file),
+                            other("passphrase for the backup").readNew());
+                default ->
+                    out().println("Restored the keys of "
+                            + String.join(
+                                    ", ",
+                                    KeyBackup.restore(
+                                            service.vault,
+                                            service.keyring,
+                                            requireNonNull(file),
+                                            other("backup's passphrase").read()))
+                            + ".");
             }
         }
     }

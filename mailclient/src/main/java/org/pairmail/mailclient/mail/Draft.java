@@ -2,8 +2,9 @@ package org.pairmail.mailclient.mail;
 
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.pairmail.core.PairmailException;
 import java.util.Set;
+import org.pairmail.core.PairmailException;
+
 /**
  * A mail that is being written. The recipients are still as they were typed. These names are stored.
  *
@@ -11,7 +12,16 @@ import java.util.Set;
  * @param references the IDs of the mails that it answers, the direct parent last
  * @param quotesSealed whether it holds text of a mail that was encrypted
  */
-public record Draft(String from, String to, String cc, String bcc, String subject, String text, List<Enclosure> attachments, List<String> references, boolean quotesSealed) {
+public record Draft(
+        String from,
+        String to,
+        String cc,
+        String bcc,
+        String subject,
+        String text,
+        List<Enclosure> attachments,
+        List<String> references,
+        boolean quotesSealed) {
     public static final Draft EMPTY = of("", "", "");
 
     public static Draft of(String to, String subject, String text) {
@@ -36,7 +46,9 @@ public record Draft(String from, String to, String cc, String bcc, String subjec
 
     /** It goes above anything that is quoted. */
     public Draft signed(String signature) {
-        return signature.isBlank() ? this : withWords(subject, "\n\n-- \n" + signature.strip() + "\n" + text.replaceFirst("^\n", ""));
+        return signature.isBlank()
+                ? this
+                : withWords(subject, "\n\n-- \n" + signature.strip() + "\n" + text.replaceFirst("^\n", ""));
     }
 
     /** Those of To, Cc and Bcc, each once, in their canonical form. */

@@ -1,28 +1,30 @@
 package org.pairmail.mailclient.mail;
 
-import java.util.Base64;
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.activation.DataHandler;
-import java.util.Date;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.List;
-import org.pairmail.plugin.internal.mime.MailSize;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import java.util.Map;
+import jakarta.activation.DataSource;
 import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
 import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeMultipart;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import jakarta.mail.Session;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import jakarta.activation.DataSource;
+import java.util.stream.Collectors;
+import org.pairmail.plugin.internal.mime.MailSize;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** A draft as a MIME message. */
 public final class DraftMessage {
     /** A kept draft has its recipients under these names, as they were typed, and so nowhere outside its envelope. */
@@ -53,7 +55,9 @@ public final class DraftMessage {
         for (Map.Entry<String, String> typed : recipients().entrySet()) {
             List<Mailbox> people = Recipients.parse(typed.getValue());
             if (!people.isEmpty()) {
-                message.setHeader(typed.getKey(), people.stream().map(DraftMessage::encode).collect(Collectors.joining(",\r\n ")));
+                message.setHeader(
+                        typed.getKey(),
+                        people.stream().map(DraftMessage::encode).collect(Collectors.joining(",\r\n ")));
             }
         }
         return message;
@@ -64,7 +68,9 @@ public final class DraftMessage {
         MimeMessage message = withoutRecipients(true);
         message.setHeader("Bcc", keeper);
         for (Map.Entry<String, String> typed : recipients().entrySet()) {
-            message.setHeader(TYPED + typed.getKey(), encode(SafeText.line(typed.getValue().replace("\n", "; ")), PLAIN_WORDS));
+            message.setHeader(
+                    TYPED + typed.getKey(),
+                    encode(SafeText.line(typed.getValue().replace("\n", "; ")), PLAIN_WORDS));
         }
         if (draft.quotesSealed()) {
             message.setHeader(QUOTES_SEALED, "yes");
@@ -122,8 +128,12 @@ public final class DraftMessage {
         boolean usable = file.type().matches("(?!multipart/|message/)[a-z0-9]+/[a-z0-9.+-]{1,100}");
         part.setHeader("Content-Type", usable ? file.type() : "application/octet-stream");
         part.setHeader("Content-Transfer-Encoding", binary ? "binary" : "base64");
-        part.setHeader("Content-Disposition",
-                "attachment;\r\n filename*=UTF-8''" + URLEncoder.encode(file.name(), UTF_8).replace("+", "%20").replace("*", "%2A"));
+        part.setHeader(
+                "Content-Disposition",
+                "attachment;\r\n filename*=UTF-8''"
+                        + URLEncoder.encode(file.name(), UTF_8)
+                                .replace("+", "%20")
+                                .replace("*", "%2A"));
         return part;
     }
 
@@ -152,7 +162,9 @@ public final class DraftMessage {
 
     private static String encode(Mailbox mailbox) {
         String name = SafeText.line(mailbox.name());
-        return name.isEmpty() ? mailbox.address() : encode(name, "[A-Za-z0-9 '-]{1,60}") + " <" + mailbox.address() + ">";
+        return name.isEmpty()
+                ? mailbox.address()
+                : encode(name, "[A-Za-z0-9 '-]{1,60}") + " <" + mailbox.address() + ">";
     }
 
     /** Jakarta Mail would pass text that looks like an encoded word through, and readers would decode it. */

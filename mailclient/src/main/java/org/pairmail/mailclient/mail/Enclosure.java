@@ -2,8 +2,9 @@ package org.pairmail.mailclient.mail;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
 import java.net.URLConnection;
+import java.util.Objects;
+
 /** A file that is attached to a draft. Its content is in the local store, under the number {@code blob}. */
 public record Enclosure(String name, String type, long size, long blob) {
     public interface Source {

@@ -1,6 +1,7 @@
 package org.pairmail.mailclient.mail;
 
 import java.time.Instant;
+
 /**
  * What a server says of a mail without sending it.
  *

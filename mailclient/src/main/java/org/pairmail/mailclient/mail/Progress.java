@@ -1,9 +1,10 @@
 package org.pairmail.mailclient.mail;
 
-import org.pairmail.core.internal.support.Failure;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.pairmail.core.internal.support.Failure;
+
 /** Hears how far long work has come. To cancel the work, it throws {@link #cancelled()}. */
 public interface Progress {
     String CANCELLED = "cancelled";

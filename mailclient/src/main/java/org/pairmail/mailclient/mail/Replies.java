@@ -1,17 +1,18 @@
 package org.pairmail.mailclient.mail;
 
-import org.pairmail.core.Address;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.pairmail.core.Address;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 import org.pairmail.plugin.internal.mime.Mailbox;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
+
 /** Drafts that begin from a mail. They take everything from it as it is shown, and so from the inside of a sealed one. */
 public final class Replies {
     private static final int MAX_REFERENCES = 20;
@@ -22,30 +23,71 @@ public final class Replies {
     public static Draft reply(ShownMail mail, Predicate<Address> own, boolean toAll) {
         MailHeaders headers = mail.content().headers();
         Optional<Address> ownMail = headers.soleAuthor().filter(own);
-        List<Mailbox> to = headers.mailboxes(ownMail.isPresent() && !headers.mailboxes("To").isEmpty() ? "To" : headers.raw("Reply-To").isEmpty() ? "From" : "Reply-To");
-        List<Mailbox> visible = Stream.of("To", "Cc").flatMap(header -> headers.mailboxes(header).stream()).toList();
-        Set<Optional<Address>> named = to.stream().map(Mailbox::canonical).collect(Collectors.toCollection(HashSet::new));
-        List<Mailbox> cc = visible.stream().filter(mailbox -> toAll && mailbox.canonical().filter(own).isEmpty() && named.add(mailbox.canonical())).toList();
-        String from = ownMail.or(() -> visible.stream().flatMap(mailbox -> mailbox.canonical().stream()).filter(own).findFirst()).map(Address::toString).orElse("");
+        List<Mailbox> to = headers.mailboxes(
+                ownMail.isPresent() && !headers.mailboxes("To").isEmpty()
+                        ? "To"
+                        : headers.raw("Reply-To").isEmpty() ? "From" : "Reply-To");
+        List<Mailbox> visible = Stream.of("To", "Cc")
+                .flatMap(header -> headers.mailboxes(header).stream())
+                .toList();
+        Set<Optional<Address>> named =
+                to.stream().map(Mailbox::canonical).collect(Collectors.toCollection(HashSet::new));
+        List<Mailbox> cc = visible.stream()
+                .filter(mailbox -> toAll && mailbox.canonical().filter(own).isEmpty() && named.add(mailbox.canonical()))
+                .toList();
+        String from = ownMail.or(() -> visible.stream()
+                        .flatMap(mailbox -> mailbox.canonical().stream())
+                        .filter(own)
+                        .findFirst())
+                .map(Address::toString)
+                .orElse("");
         String quote = mail.readableText().lines().map(line -> "> " + line).collect(Collectors.joining("\n"));
-        return new Draft(from, typed(to), typed(cc), "", prefixed("Re", mail.subject()), "\n\n" + mail.people("From") + " wrote:\n" + quote + "\n",
-                List.of(), references(headers, "References", "Message-ID"), mail.isSealed());
+        return new Draft(
+                from,
+                typed(to),
+                typed(cc),
+                "",
+                prefixed("Re", mail.subject()),
+                "\n\n" + mail.people("From") + " wrote:\n" + quote + "\n",
+                List.of(),
+                references(headers, "References", "Message-ID"),
+                mail.isSealed());
     }
 
     /** The attachments are the caller's to add. */
     public static Draft forward(ShownMail mail, boolean quoted) {
         MailHeaders headers = mail.content().headers();
-        String text = "\n\n-------- Forwarded mail --------\nFrom: " + mail.people("From") + "\nDate: " + SafeText.line(headers.text("Date").orElse(""))
-                + "\nSubject: " + mail.subject() + "\nTo: " + mail.people("To") + "\n\n" + mail.readableText();
-        return new Draft("", "", "", "", prefixed("Fwd", mail.subject()), quoted ? text : "", List.of(), references(headers, "Message-ID"), mail.isSealed());
+        String text = "\n\n-------- Forwarded mail --------\nFrom: " + mail.people("From") + "\nDate: "
+                + SafeText.line(headers.text("Date").orElse("")) + "\nSubject: " + mail.subject() + "\nTo: "
+                + mail.people("To") + "\n\n" + mail.readableText();
+        return new Draft(
+                "",
+                "",
+                "",
+                "",
+                prefixed("Fwd", mail.subject()),
+                quoted ? text : "",
+                List.of(),
+                references(headers, "Message-ID"),
+                mail.isSealed());
     }
 
     /** A draft from the server, Pairmail's own or another program's. The attachments are the caller's to add. */
     public static Draft resume(ShownMail mail) {
         MailHeaders headers = mail.content().headers();
-        UnaryOperator<String> people = name -> headers.text(DraftMessage.TYPED + name).map(SafeText::line).orElseGet(() -> typed(headers.mailboxes(name)));
-        return new Draft(headers.soleAuthor().map(Address::toString).orElse(""), people.apply("To"), people.apply("Cc"), people.apply("Bcc"),
-                mail.subject(), mail.readableText(), List.of(), references(headers, "References"), !headers.raw(DraftMessage.QUOTES_SEALED).isEmpty());
+        UnaryOperator<String> people = name -> headers.text(DraftMessage.TYPED + name)
+                .map(SafeText::line)
+                .orElseGet(() -> typed(headers.mailboxes(name)));
+        return new Draft(
+                headers.soleAuthor().map(Address::toString).orElse(""),
+                people.apply("To"),
+                people.apply("Cc"),
+                people.apply("Bcc"),
+                mail.subject(),
+                mail.readableText(),
+                List.of(),
+                references(headers, "References"),
+                !headers.raw(DraftMessage.QUOTES_SEALED).isEmpty());
     }
 
     private static String prefixed(String prefix, String subject) {
@@ -53,13 +95,18 @@ public final class Replies {
     }
 
     private static List<String> references(MailHeaders headers, String... names) {
-        List<String> ids = Stream.of(names).flatMap(name -> headers.messageIds(name).stream()).collect(Collectors.toCollection(ArrayList::new));
+        List<String> ids = Stream.of(names)
+                .flatMap(name -> headers.messageIds(name).stream())
+                .collect(Collectors.toCollection(ArrayList::new));
         // The first names the thread, so it is the ones after it that go.
-        ids.subList(Math.min(1, ids.size()), Math.max(Math.min(1, ids.size()), ids.size() - MAX_REFERENCES + 1)).clear();
+        ids.subList(Math.min(1, ids.size()), Math.max(Math.min(1, ids.size()), ids.size() - MAX_REFERENCES + 1))
+                .clear();
         return List.copyOf(ids);
     }
 
     private static String typed(List<Mailbox> mailboxes) {
-        return mailboxes.stream().map(mailbox -> SafeText.line(mailbox.toString())).collect(Collectors.joining(", "));
+        return mailboxes.stream()
+                .map(mailbox -> SafeText.line(mailbox.toString()))
+                .collect(Collectors.joining(", "));
     }
 }

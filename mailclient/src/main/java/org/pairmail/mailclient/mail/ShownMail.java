@@ -1,18 +1,17 @@
 package org.pairmail.mailclient.mail;
 
-import org.pairmail.plugin.internal.mime.Envelopes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.internal.mime.Envelopes;
 import org.pairmail.plugin.internal.mime.MailContent;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 import org.pairmail.plugin.internal.mime.MimeNode;
@@ -20,7 +19,7 @@ import org.pairmail.plugin.internal.mime.MimeNode;
 /**
  * A mail as it is put before a person. Of a sealed mail, {@code content} is the inner message alone.
  *
- 
+ *
  * @param hasTextOutside whether there is more around the envelope than the usual note, such as a server's footer
  * @param failure why it is {@link Protection.Level#UNREADABLE}
  */
@@ -28,7 +27,8 @@ public record ShownMail(
         Protection protection,
         MailContent content,
         Optional<OpenedMail> opened,
-        Optional<Failure> failure, boolean hasTextOutside) {
+        Optional<Failure> failure,
+        boolean hasTextOutside) {
     private static final Set<String> SEALED_BUT_SHUT = Stream.of(
                     Outcome.UNSUPPORTED_VERSION,
                     Outcome.DAMAGED,
@@ -53,7 +53,9 @@ public record ShownMail(
             return new ShownMail(
                     Protection.of(opened.get()),
                     MailContent.ofSealed(opened.get().content()),
-                    opened, Optional.empty(), Envelopes.hasMoreThanItsNote(mail));
+                    opened,
+                    Optional.empty(),
+                    Envelopes.hasMoreThanItsNote(mail));
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             return unreadable(mail, Failure.of(e));
         }
@@ -64,7 +66,9 @@ public record ShownMail(
         return new ShownMail(
                 new Protection(Protection.Level.NOT_ENCRYPTED, ""),
                 MailContent.of(mail),
-                Optional.empty(), Optional.empty(), false);
+                Optional.empty(),
+                Optional.empty(),
+                false);
     }
 
     /** A bounce returns one's own envelope. Showing that would hide the news that it did not arrive. */
@@ -79,7 +83,8 @@ public record ShownMail(
                 new Protection(Protection.Level.UNREADABLE, String.valueOf(failure.getMessage())),
                 MailContent.headersOf(mail),
                 Optional.empty(),
-                Optional.of(failure), false);
+                Optional.of(failure),
+                false);
     }
 
     private static Optional<OpenedMail> openIfSealed(byte[] mail, Opening opening) throws IOException {

@@ -2,13 +2,15 @@ package org.pairmail.mailclient.mail;
 
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.plugin.internal.mime.MailSize;
+
 /** The limit on one mail, which {@code PAIRMAIL_MAX_MAIL_MIB} sets. */
 public final class SizeLimit {
     private SizeLimit() {}
 
     /** In bytes. */
     public static int ofMail() throws Failure {
-        String setting = System.getenv().getOrDefault("PAIRMAIL_MAX_MAIL_MIB", "").strip();
+        String setting =
+                System.getenv().getOrDefault("PAIRMAIL_MAX_MAIL_MIB", "").strip();
         if (setting.isEmpty()) {
             return MailSize.DEFAULT_LIMIT;
         }

@@ -1,28 +1,29 @@
 package org.pairmail.mailclient.net;
 
-import com.nimbusds.oauth2.sdk.TokenResponse;
-import com.nimbusds.oauth2.sdk.TokenRequest;
-import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
-import com.nimbusds.oauth2.sdk.ParseException;
-import com.nimbusds.oauth2.sdk.ErrorObject;
-import com.nimbusds.oauth2.sdk.AuthorizationGrant;
-
-import org.pairmail.mailclient.vault.Account;
-import java.time.Duration;
-import org.pairmail.core.internal.support.Failure;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.Map;
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.mailclient.vault.Tls;
-import org.pairmail.mailclient.vault.Vault;
 import static java.util.Objects.requireNonNull;
+
+import com.nimbusds.oauth2.sdk.AuthorizationGrant;
+import com.nimbusds.oauth2.sdk.ErrorObject;
+import com.nimbusds.oauth2.sdk.ParseException;
+import com.nimbusds.oauth2.sdk.RefreshTokenGrant;
+import com.nimbusds.oauth2.sdk.TokenRequest;
+import com.nimbusds.oauth2.sdk.TokenResponse;
 import com.nimbusds.oauth2.sdk.auth.ClientSecretPost;
 import com.nimbusds.oauth2.sdk.auth.Secret;
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.Tls;
+import org.pairmail.mailclient.vault.Vault;
+
 /** The short-lived tokens of OAuth2 accounts. They stay in memory, and are renewed as they run out. */
 public final class AccessTokens {
     private static final int TIMEOUT_MILLIS = 30_000;
@@ -57,8 +58,13 @@ public final class AccessTokens {
         if (held != null && held.refreshToken.equals(login.secret()) && now.isBefore(held.until)) {
             return held.token;
         }
-        com.nimbusds.oauth2.sdk.token.Tokens tokens = request(requireNonNull(login.oauth()), new RefreshTokenGrant(new RefreshToken(login.secret())), account.authorities());
-        String refreshToken = tokens.getRefreshToken() == null ? login.secret() : tokens.getRefreshToken().getValue();
+        com.nimbusds.oauth2.sdk.token.Tokens tokens = request(
+                requireNonNull(login.oauth()),
+                new RefreshTokenGrant(new RefreshToken(login.secret())),
+                account.authorities());
+        String refreshToken = tokens.getRefreshToken() == null
+                ? login.secret()
+                : tokens.getRefreshToken().getValue();
         if (!refreshToken.equals(login.secret())) {
             successors.replaceAll((older, newer) -> newer.equals(login.secret()) ? refreshToken : newer);
             successors.put(login.secret(), refreshToken);
@@ -69,7 +75,12 @@ public final class AccessTokens {
             }
         }
         String token = tokens.getAccessToken().getValue();
-        byAddress.put(account.address(), new Held(refreshToken, token, now.plusSeconds(tokens.getAccessToken().getLifetime()).minus(MARGIN)));
+        byAddress.put(
+                account.address(),
+                new Held(
+                        refreshToken,
+                        token,
+                        now.plusSeconds(tokens.getAccessToken().getLifetime()).minus(MARGIN)));
         return token;
     }
 
@@ -77,11 +88,15 @@ public final class AccessTokens {
         byAddress.remove(account.address());
     }
 
-    static com.nimbusds.oauth2.sdk.token.Tokens request(Account.OAuthClient client, AuthorizationGrant grant, String authorities) throws IOException {
+    static com.nimbusds.oauth2.sdk.token.Tokens request(
+            Account.OAuthClient client, AuthorizationGrant grant, String authorities) throws IOException {
         ClientID id = new ClientID(client.id());
         HTTPRequest request = (client.secret().isEmpty()
-                ? new TokenRequest.Builder(client.token(), id, grant)
-                : new TokenRequest.Builder(client.token(), new ClientSecretPost(id, new Secret(client.secret())), grant)).build().toHTTPRequest();
+                        ? new TokenRequest.Builder(client.token(), id, grant)
+                        : new TokenRequest.Builder(
+                                client.token(), new ClientSecretPost(id, new Secret(client.secret())), grant))
+                .build()
+                .toHTTPRequest();
         request.setSSLSocketFactory(Tls.trusting(authorities));
         request.setFollowRedirects(false);
         request.setConnectTimeout(TIMEOUT_MILLIS);
@@ -90,14 +105,21 @@ public final class AccessTokens {
         try {
             response = TokenResponse.parse(request.send());
         } catch (IOException e) {
-            throw new Failure(ImapSession.OFFLINE, "the sign-in service " + client.token().getHost() + " did not answer (" + Failure.rootMessage(e) + ")");
+            throw new Failure(
+                    ImapSession.OFFLINE,
+                    "the sign-in service " + client.token().getHost() + " did not answer (" + Failure.rootMessage(e)
+                            + ")");
         } catch (ParseException mightQuoteAToken) {
-            throw new Failure(ImapSession.OFFLINE, "the answer of the sign-in service " + client.token().getHost() + " cannot be read");
+            throw new Failure(
+                    ImapSession.OFFLINE,
+                    "the answer of the sign-in service " + client.token().getHost() + " cannot be read");
         }
         if (!response.indicatesSuccess()) {
             ErrorObject error = response.toErrorResponse().getErrorObject();
-            throw new Failure(error.getHTTPStatusCode() >= 429 ? ImapSession.OFFLINE : Connector.LOGIN_REFUSED,
-                    client.token().getHost() + " refused the sign-in (" + SafeText.line(String.valueOf(error.getCode())) + "); sign in again in the account's settings");
+            throw new Failure(
+                    error.getHTTPStatusCode() >= 429 ? ImapSession.OFFLINE : Connector.LOGIN_REFUSED,
+                    client.token().getHost() + " refused the sign-in (" + SafeText.line(String.valueOf(error.getCode()))
+                            + "); sign in again in the account's settings");
         }
         return response.toSuccessResponse().getTokens();
     }

@@ -1,29 +1,30 @@
 package org.pairmail.mailclient.net;
 
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.plugin.internal.kdc.AdjustedSockets;
 import jakarta.mail.AuthenticationFailedException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import org.pairmail.core.internal.support.Failure;
-import java.util.HashMap;
-import org.pairmail.plugin.internal.kdc.Https;
-import java.io.IOException;
-import java.util.Map;
 import jakarta.mail.MessagingException;
-import org.pairmail.mailclient.mail.Progress;
-import java.util.Properties;
-import org.eclipse.angus.mail.smtp.SMTPTransport;
-import javax.net.ssl.SSLSocketFactory;
-import org.pairmail.core.internal.support.Server;
-import jakarta.mail.Session;
-import java.util.Set;
-import java.net.Socket;
-import org.pairmail.mailclient.vault.Tls;
-import java.net.UnknownHostException;
-import org.eclipse.angus.mail.imap.IMAPStore;
 import jakarta.mail.Service;
+import jakarta.mail.Session;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SSLSocketFactory;
+import org.eclipse.angus.mail.imap.IMAPStore;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.Tls;
+import org.pairmail.plugin.internal.kdc.AdjustedSockets;
+import org.pairmail.plugin.internal.kdc.Https;
+
 /** Connects to an account's servers: always TLS, always with the host name checked, always with time-outs. */
 public final class Connector {
     public static final String LOGIN_REFUSED = "login-refused";
@@ -70,7 +71,8 @@ public final class Connector {
         properties.setProperty("mail.smtp.quitwait", "false");
         properties.setProperty("mail.mime.allowutf8", Boolean.toString(utf8));
         try {
-            SMTPTransport transport = (SMTPTransport) Session.getInstance(properties).getTransport("smtp");
+            SMTPTransport transport =
+                    (SMTPTransport) Session.getInstance(properties).getTransport("smtp");
             logIn(transport, account.smtp());
             return new SmtpSession(transport, this);
         } catch (MessagingException e) {
@@ -81,7 +83,11 @@ public final class Connector {
     private void logIn(Service service, Server server) throws IOException, MessagingException {
         Account.Login login = account.login();
         try {
-            service.connect(server.host(), server.port(), login.user(), login.oauth() == null ? login.secret() : tokens.current(account));
+            service.connect(
+                    server.host(),
+                    server.port(),
+                    login.user(),
+                    login.oauth() == null ? login.secret() : tokens.current(account));
         } catch (AuthenticationFailedException e) {
             // A token can be withdrawn before its time.
             if (login.oauth() == null) {
@@ -142,18 +148,28 @@ public final class Connector {
             return Progress.cancelled();
         }
         // Jakarta Mail also reports a line that drops during the login as a refusal.
-        if (thrown instanceof AuthenticationFailedException && !cause.matches(".*(\\[EOF]|UNAVAILABLE|^4\\d\\d ).*") && !Failure.hasCause(thrown, IOException.class)) {
-            return new Failure(LOGIN_REFUSED, server + " refused the user " + account.login().user()
-                    + (account.login().oauth() == null ? " or the password; check both" : "; sign in again in the account's settings"));
+        if (thrown instanceof AuthenticationFailedException
+                && !cause.matches(".*(\\[EOF]|UNAVAILABLE|^4\\d\\d ).*")
+                && !Failure.hasCause(thrown, IOException.class)) {
+            return new Failure(
+                    LOGIN_REFUSED,
+                    server + " refused the user " + account.login().user()
+                            + (account.login().oauth() == null
+                                    ? " or the password; check both"
+                                    : "; sign in again in the account's settings"));
         }
         if (Failure.hasCause(thrown, CertificateException.class)) {
-            return new Failure(Https.UNTRUSTED, "the certificate of " + server + " is not trusted (" + cause
-                    + "); check the server's name and this computer's clock, or give your organisation's CA certificate");
+            return new Failure(
+                    Https.UNTRUSTED,
+                    "the certificate of " + server + " is not trusted (" + cause
+                            + "); check the server's name and this computer's clock, or give your organisation's CA certificate");
         }
         if (Failure.hasCause(thrown, UnknownHostException.class)) {
             return new Failure(ImapSession.OFFLINE, server.host() + " was not found; check the name and your network");
         }
-        return new Failure(ImapSession.OFFLINE, "the connection to " + server + " with " + server.security() + " failed (" + cause
-                + "); check your network and the account's settings");
+        return new Failure(
+                ImapSession.OFFLINE,
+                "the connection to " + server + " with " + server.security() + " failed (" + cause
+                        + "); check your network and the account's settings");
     }
 }

@@ -1,34 +1,35 @@
 package org.pairmail.mailclient.net;
 
-import org.pairmail.core.Address;
+import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
-import java.util.concurrent.Callable;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import org.pairmail.core.internal.support.Failure;
-import java.util.function.Function;
-import org.pairmail.plugin.internal.kdc.Https;
-import java.io.IOException;
-import org.jsoup.Jsoup;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.core.internal.support.Server;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.pairmail.mailclient.vault.Tls;
-import java.net.URI;
+import java.util.function.Function;
 import javax.naming.Context;
 import javax.naming.NamingException;
 import javax.naming.directory.Attribute;
 import javax.naming.directory.DirContext;
 import javax.naming.directory.InitialDirContext;
+import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.vault.Tls;
+import org.pairmail.plugin.internal.kdc.Https;
+
 /**
  * Finds an address's servers: among the big providers, in the domain's autoconfig file, or in the DNS. It asks no third
  * party, sends only the domain, and never offers a server without TLS.
@@ -49,9 +50,12 @@ public record Discovery(Function<String, List<URI>> autoconfig, String dns, Stri
     public record Found(Server imap, Server smtp, String user, Source source) {}
 
     public static Discovery usual() {
-        return new Discovery(domain -> List.of(
-                URI.create("https://autoconfig." + domain + "/mail/config-v1.1.xml"),
-                URI.create("https://" + domain + "/.well-known/autoconfig/mail/config-v1.1.xml")), "dns:", "");
+        return new Discovery(
+                domain -> List.of(
+                        URI.create("https://autoconfig." + domain + "/mail/config-v1.1.xml"),
+                        URI.create("https://" + domain + "/.well-known/autoconfig/mail/config-v1.1.xml")),
+                "dns:",
+                "");
     }
 
     public Optional<Found> find(Address address) throws IOException {
@@ -76,54 +80,77 @@ public record Discovery(Function<String, List<URI>> autoconfig, String dns, Stri
         for (Callable<Optional<Found>> way : ways) {
             CompletableFuture<Optional<Found>> answer = new CompletableFuture<>();
             answers.add(answer.completeOnTimeout(Optional.empty(), PATIENCE_SECONDS, TimeUnit.SECONDS));
-            Thread thread = new Thread(() -> {
-                try {
-                    answer.complete(way.call());
-                } catch (Exception nothingThere) {
-                    answer.complete(Optional.empty());
-                }
-            }, "pairmail-discovery");
+            Thread thread = new Thread(
+                    () -> {
+                        try {
+                            answer.complete(way.call());
+                        } catch (Exception nothingThere) {
+                            answer.complete(Optional.empty());
+                        }
+                    },
+                    "pairmail-discovery");
             thread.setDaemon(true);
             thread.start();
         }
-        return answers.stream().map(CompletableFuture::join).flatMap(Optional::stream).findFirst();
+        return answers.stream()
+                .map(CompletableFuture::join)
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     /** Thunderbird's format. This parser knows no entities and loads nothing. */
     private Optional<Found> inFile(URI url, Address address) throws IOException {
         Https.Reply reply = new Https(Tls.trusting(authorities), Map.of()).send("GET", url, Map.of());
         Document file = Jsoup.parse(reply.status() == 200 ? reply.text() : "", "", Parser.xmlParser());
-        Element incoming = file.selectFirst("incomingServer[type=imap]:has(socketType:matches(^\\s*(SSL|STARTTLS)\\s*$))");
-        Element outgoing = file.selectFirst("outgoingServer[type=smtp]:has(socketType:matches(^\\s*(SSL|STARTTLS)\\s*$))");
+        Element incoming =
+                file.selectFirst("incomingServer[type=imap]:has(socketType:matches(^\\s*(SSL|STARTTLS)\\s*$))");
+        Element outgoing =
+                file.selectFirst("outgoingServer[type=smtp]:has(socketType:matches(^\\s*(SSL|STARTTLS)\\s*$))");
         if (incoming == null || outgoing == null) {
             return Optional.empty();
         }
         String user = filled(incoming.select("username").text(), address);
-        return Optional.of(new Found(serverIn(incoming, address), serverIn(outgoing, address), user.isEmpty() ? address.toString() : user, Source.AUTOCONFIG));
+        return Optional.of(new Found(
+                serverIn(incoming, address),
+                serverIn(outgoing, address),
+                user.isEmpty() ? address.toString() : user,
+                Source.AUTOCONFIG));
     }
 
     private static Server serverIn(Element entry, Address address) throws Failure {
-        return Server.imap(filled(entry.select("hostname").text(), address) + ":" + entry.select("port").text(),
-                Optional.of(entry.select("socketType").text().equals("SSL") ? Server.Security.TLS : Server.Security.STARTTLS));
+        return Server.imap(
+                filled(entry.select("hostname").text(), address) + ":"
+                        + entry.select("port").text(),
+                Optional.of(
+                        entry.select("socketType").text().equals("SSL")
+                                ? Server.Security.TLS
+                                : Server.Security.STARTTLS));
     }
 
     private static String filled(String template, Address address) {
         String text = address.toString();
-        return SafeText.line(template).replace("%EMAILDOMAIN%", address.domain()).replace("%EMAILADDRESS%", text).replace("%EMAILLOCALPART%", text.substring(0, text.lastIndexOf('@')));
+        return SafeText.line(template)
+                .replace("%EMAILDOMAIN%", address.domain())
+                .replace("%EMAILADDRESS%", text)
+                .replace("%EMAILLOCALPART%", text.substring(0, text.lastIndexOf('@')));
     }
 
     /** RFC 6186 and RFC 8314. */
     private Optional<Found> inServiceRecords(Address address) throws IOException {
         Optional<Server> imap = service("imap", address.domain());
         Optional<Server> smtp = service("submission", address.domain());
-        return imap.isPresent() && smtp.isPresent() ? Optional.of(new Found(imap.get(), smtp.get(), address.toString(), Source.DNS)) : Optional.empty();
+        return imap.isPresent() && smtp.isPresent()
+                ? Optional.of(new Found(imap.get(), smtp.get(), address.toString(), Source.DNS))
+                : Optional.empty();
     }
 
     private Optional<Server> service(String name, String domain) throws IOException {
         for (Server.Security security : Server.Security.values()) {
-            for (List<String> record : records("_" + name + (security == Server.Security.TLS ? "s" : "") + "._tcp." + domain, "SRV")) {
+            for (List<String> record :
+                    records("_" + name + (security == Server.Security.TLS ? "s" : "") + "._tcp." + domain, "SRV")) {
                 if (record.size() == 4 && !record.get(3).equals(".")) {
-                    return Optional.of(Server.imap(record.get(3).replaceFirst("\\.$", "") + ":" + record.get(2), Optional.of(security)));
+                    return Optional.of(Server.imap(
+                            record.get(3).replaceFirst("\\.$", "") + ":" + record.get(2), Optional.of(security)));
                 }
             }
         }
@@ -132,7 +159,11 @@ public record Discovery(Function<String, List<URI>> autoconfig, String dns, Stri
 
     private Optional<Found> byExchanger(Address address) throws IOException {
         Optional<Provider> provider = records(address.domain(), "MX").stream()
-                .flatMap(record -> Provider.ofExchanger(record.get(1).replaceFirst("\\.$", "").toLowerCase(Locale.ROOT)).stream()).findFirst();
+                .flatMap(record ->
+                        Provider.ofExchanger(
+                                record.get(1).replaceFirst("\\.$", "").toLowerCase(Locale.ROOT))
+                                .stream())
+                .findFirst();
         return provider.isPresent() ? Optional.of(provider.get().settings(address, Source.DNS)) : Optional.empty();
     }
 
@@ -146,9 +177,14 @@ public record Discovery(Function<String, List<URI>> autoconfig, String dns, Stri
         try {
             DirContext context = new InitialDirContext(settings);
             try {
-                Attribute found = context.getAttributes(name, new String[] {type}).get(type);
-                return found == null ? List.of() : Collections.list(found.getAll()).stream().map(record -> List.of(record.toString().split(" ", -1)))
-                        .sorted(Comparator.comparing(words -> Integer.parseInt(words.get(0)))).toList();
+                Attribute found =
+                        context.getAttributes(name, new String[] {type}).get(type);
+                return found == null
+                        ? List.of()
+                        : Collections.list(found.getAll()).stream()
+                                .map(record -> List.of(record.toString().split(" ", -1)))
+                                .sorted(Comparator.comparing(words -> Integer.parseInt(words.get(0))))
+                                .toList();
             } finally {
                 context.close();
             }

@@ -1,34 +1,34 @@
 package org.pairmail.mailclient.net;
 
-import org.eclipse.angus.mail.imap.ResyncData;
-import org.eclipse.angus.mail.iap.Response;
-import org.eclipse.angus.mail.iap.ProtocolException;
-import org.eclipse.angus.mail.imap.protocol.Namespaces;
-import org.eclipse.angus.mail.iap.LiteralException;
-import org.eclipse.angus.mail.iap.Literal;
-import org.eclipse.angus.mail.imap.protocol.ListInfo;
-import org.eclipse.angus.mail.imap.IMAPStore;
-import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
-import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
-import org.eclipse.angus.mail.imap.IMAPFolder;
-import org.eclipse.angus.mail.iap.ConnectionException;
-import org.eclipse.angus.mail.iap.CommandFailedException;
-import org.eclipse.angus.mail.iap.BadCommandException;
-import org.eclipse.angus.mail.imap.protocol.BASE64MailboxEncoder;
-import org.eclipse.angus.mail.iap.Argument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.mail.Flag;
 import jakarta.mail.Flags;
-import java.io.IOException;
-import java.util.List;
 import jakarta.mail.MessagingException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.net.SocketTimeoutException;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.eclipse.angus.mail.iap.Argument;
+import org.eclipse.angus.mail.iap.BadCommandException;
+import org.eclipse.angus.mail.iap.CommandFailedException;
+import org.eclipse.angus.mail.iap.ConnectionException;
+import org.eclipse.angus.mail.iap.Literal;
+import org.eclipse.angus.mail.iap.LiteralException;
+import org.eclipse.angus.mail.iap.ProtocolException;
+import org.eclipse.angus.mail.iap.Response;
+import org.eclipse.angus.mail.imap.IMAPFolder;
+import org.eclipse.angus.mail.imap.IMAPStore;
+import org.eclipse.angus.mail.imap.ResyncData;
+import org.eclipse.angus.mail.imap.protocol.BASE64MailboxEncoder;
+import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
+import org.eclipse.angus.mail.imap.protocol.Namespaces;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.Failure;
+
 /**
  * One IMAP connection, for one thread at a time. It works by UIDs on Angus's protocol layer: Jakarta Mail's folders would
  * keep an object for each mail, and trust the server's account of its structure.
@@ -60,17 +60,21 @@ public final class ImapSession implements AutoCloseable {
     public List<RemoteFolder> folders() throws IOException {
         return Stream.of(Objects.requireNonNullElse(run(() -> protocol.list("", "*")), new ListInfo[0]))
                 .filter(info -> info.canOpen)
-                .map(info -> new RemoteFolder(info.name.equalsIgnoreCase("INBOX") ? "INBOX" : info.name, info.separator, List.of(info.attrs)))
+                .map(info -> new RemoteFolder(
+                        info.name.equalsIgnoreCase("INBOX") ? "INBOX" : info.name, info.separator, List.of(info.attrs)))
                 .toList();
     }
 
     /** Returns its whole name, which on some servers has a prefix. */
     public String create(String path) throws IOException {
         return run(() -> {
-            Namespaces.Namespace[] personal = protocol.hasCapability("NAMESPACE") ? protocol.namespace().personal : null;
+            Namespaces.Namespace[] personal =
+                    protocol.hasCapability("NAMESPACE") ? protocol.namespace().personal : null;
             String name = personal == null || personal.length == 0
                     ? path
-                    : personal[0].prefix + (personal[0].prefix.isEmpty() ? "" : personal[0].delimiter) + path.replace('/', personal[0].delimiter);
+                    : personal[0].prefix
+                            + (personal[0].prefix.isEmpty() ? "" : personal[0].delimiter)
+                            + path.replace('/', personal[0].delimiter);
             protocol.create(name);
             protocol.subscribe(name);
             return name;
@@ -79,7 +83,9 @@ public final class ImapSession implements AutoCloseable {
 
     /** It can be used until the next one is selected. */
     public SelectedFolder select(String name) throws IOException {
-        return new SelectedFolder(this, run(() -> protocol.select(name, protocol.hasCapability("CONDSTORE") ? ResyncData.CONDSTORE : null)));
+        return new SelectedFolder(
+                this,
+                run(() -> protocol.select(name, protocol.hasCapability("CONDSTORE") ? ResyncData.CONDSTORE : null)));
     }
 
     public void append(String folder, Outgoing mail, boolean draft) throws IOException {
@@ -88,17 +94,22 @@ public final class ImapSession implements AutoCloseable {
         if (draft) {
             marks.add(Flags.Flag.DRAFT);
         }
-        run(() -> protocol.appenduid(folder, marks, null, new Literal() {
-            @Override
-            public int size() {
-                return Math.toIntExact(size);
-            }
+        run(() -> protocol.appenduid(
+                folder,
+                marks,
+                null,
+                new Literal() {
+                    @Override
+                    public int size() {
+                        return Math.toIntExact(size);
+                    }
 
-            @Override
-            public void writeTo(OutputStream out) throws IOException {
-                mail.content().writeTo(out);
-            }
-        }, false));
+                    @Override
+                    public void writeTo(OutputStream out) throws IOException {
+                        mail.content().writeTo(out);
+                    }
+                },
+                false));
     }
 
     /** Watches a folder until the connection fails. Returns at once if the server has no IDLE. */
@@ -109,7 +120,8 @@ public final class ImapSession implements AutoCloseable {
         run(() -> {
             protocol.examine(folder);
             protocol.addResponseHandler(response -> {
-                if (response instanceof IMAPResponse news && Stream.of("EXISTS", "EXPUNGE", "FETCH").anyMatch(news::keyEquals)) {
+                if (response instanceof IMAPResponse news
+                        && Stream.of("EXISTS", "EXPUNGE", "FETCH").anyMatch(news::keyEquals)) {
                     changed.run();
                 }
             });
@@ -140,7 +152,9 @@ public final class ImapSession implements AutoCloseable {
     }
 
     Argument folderArgument(String name) {
-        return protocol.supportsUtf8() ? new Argument().writeString(name, UTF_8) : new Argument().writeString(BASE64MailboxEncoder.encode(name));
+        return protocol.supportsUtf8()
+                ? new Argument().writeString(name, UTF_8)
+                : new Argument().writeString(BASE64MailboxEncoder.encode(name));
     }
 
     Response[] command(String text, @Nullable Argument more) throws IOException {
@@ -155,7 +169,10 @@ public final class ImapSession implements AutoCloseable {
         try {
             return command.run();
         } catch (CommandFailedException | BadCommandException | LiteralException e) {
-            throw new Failure(REFUSED, connector.account.imap() + " refused a request: " + Failure.rootMessage(e).replaceFirst("^A[0-9]+ (NO|BAD) ", ""));
+            throw new Failure(
+                    REFUSED,
+                    connector.account.imap() + " refused a request: "
+                            + Failure.rootMessage(e).replaceFirst("^A[0-9]+ (NO|BAD) ", ""));
         } catch (ProtocolException e) {
             // After half a command, saying goodbye would only wait for the time-out.
             protocol.disconnect();

@@ -1,19 +1,24 @@
 package org.pairmail.mailclient.net;
 
-import java.util.concurrent.atomic.AtomicLong;
+import jakarta.mail.internet.InternetAddress;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import jakarta.mail.internet.InternetAddress;
-import java.util.List;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.plugin.SealedMail;
-import java.util.stream.Stream;
+
 /** A mail for a server, which is written when it is needed and not held. Its length is the same each time. */
 public record Outgoing(List<String> recipients, PrivateFiles.Content content) {
     public static Outgoing of(SealedMail.Delivery delivery) {
-        return new Outgoing(Stream.of(delivery.recipients()).map(InternetAddress::getAddress).toList(), delivery::writeTo);
+        return new Outgoing(
+                Stream.of(delivery.recipients())
+                        .map(InternetAddress::getAddress)
+                        .toList(),
+                delivery::writeTo);
     }
 
     public long size() throws IOException {

@@ -1,18 +1,27 @@
 package org.pairmail.mailclient.net;
 
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.core.Address;
-import org.pairmail.core.internal.support.Failure;
+import java.net.URI;
 import java.util.Locale;
 import java.util.Optional;
-import org.pairmail.core.internal.support.Server;
 import java.util.stream.Stream;
-import java.net.URI;
+import org.pairmail.core.Address;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.mailclient.vault.Account;
+
 /** The big mail providers. Their users' own domains are known by the host that takes their mail. */
 public enum Provider {
     GOOGLE("gmail\\.com|googlemail\\.com", "(.*\\.)?(google|googlemail)\\.com", "imap.gmail.com", "smtp.gmail.com:465"),
-    MICROSOFT("(outlook|hotmail|live|msn)\\.(com|de|fr|it|es|co\\.uk)", ".*\\.(outlook\\.com|mx\\.microsoft)", "outlook.office365.com", "smtp.office365.com:587"),
-    YAHOO("yahoo\\.(com|de|fr|co\\.uk)|ymail\\.com", ".*\\.yahoodns\\.net", "imap.mail.yahoo.com", "smtp.mail.yahoo.com:465"),
+    MICROSOFT(
+            "(outlook|hotmail|live|msn)\\.(com|de|fr|it|es|co\\.uk)",
+            ".*\\.(outlook\\.com|mx\\.microsoft)",
+            "outlook.office365.com",
+            "smtp.office365.com:587"),
+    YAHOO(
+            "yahoo\\.(com|de|fr|co\\.uk)|ymail\\.com",
+            ".*\\.yahoodns\\.net",
+            "imap.mail.yahoo.com",
+            "smtp.mail.yahoo.com:465"),
     ICLOUD("(icloud|me|mac)\\.com", ".*\\.mail\\.icloud\\.com", "imap.mail.me.com", "smtp.mail.me.com:587"),
     FASTMAIL("fastmail\\.(com|fm)", ".*\\.messagingengine\\.com", "imap.fastmail.com", "smtp.fastmail.com:465"),
     GMX("gmx\\.(de|net|at|ch)", ".*\\.gmx\\.net", "imap.gmx.net", "mail.gmx.net:465"),
@@ -31,16 +40,23 @@ public enum Provider {
     }
 
     static Optional<Provider> ofDomain(String domain) {
-        return Stream.of(values()).filter(provider -> domain.matches(provider.domains)).findFirst();
+        return Stream.of(values())
+                .filter(provider -> domain.matches(provider.domains))
+                .findFirst();
     }
 
     static Optional<Provider> ofExchanger(String host) {
-        return Stream.of(values()).filter(provider -> host.matches(provider.exchangers)).findFirst();
+        return Stream.of(values())
+                .filter(provider -> host.matches(provider.exchangers))
+                .findFirst();
     }
 
     /** Both must be its own, since both get the token. */
     public static Optional<Provider> ofServers(Server incoming, Server outgoing) {
-        return Stream.of(values()).filter(provider -> provider.imap.equals(incoming.host()) && provider.smtp.startsWith(outgoing.host() + ":")).findFirst();
+        return Stream.of(values())
+                .filter(provider ->
+                        provider.imap.equals(incoming.host()) && provider.smtp.startsWith(outgoing.host() + ":"))
+                .findFirst();
     }
 
     /** Whether it signs in by OAuth2. These two also file what is sent through them in Sent by themselves. */
@@ -56,14 +72,22 @@ public enum Provider {
     public Account.OAuthClient client(String registration) {
         String[] words = (registration.strip() + " ").split("\\s+", 2);
         return this == GOOGLE
-                ? new Account.OAuthClient(URI.create("https://accounts.google.com/o/oauth2/v2/auth?access_type=offline"), URI.create("https://oauth2.googleapis.com/token"),
-                        "https://mail.google.com/", words[0], words[1].strip())
-                : new Account.OAuthClient(URI.create("https://login.microsoftonline.com/common/oauth2/v2.0/authorize"),
+                ? new Account.OAuthClient(
+                        URI.create("https://accounts.google.com/o/oauth2/v2/auth?access_type=offline"),
+                        URI.create("https://oauth2.googleapis.com/token"),
+                        "https://mail.google.com/",
+                        words[0],
+                        words[1].strip())
+                : new Account.OAuthClient(
+                        URI.create("https://login.microsoftonline.com/common/oauth2/v2.0/authorize"),
                         URI.create("https://login.microsoftonline.com/common/oauth2/v2.0/token"),
-                        "https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send offline_access", words[0], words[1].strip());
+                        "https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send offline_access",
+                        words[0],
+                        words[1].strip());
     }
 
     Discovery.Found settings(Address address, Discovery.Source source) throws Failure {
-        return new Discovery.Found(Server.imap(imap, Optional.empty()), Server.smtp(smtp, Optional.empty()), address.toString(), source);
+        return new Discovery.Found(
+                Server.imap(imap, Optional.empty()), Server.smtp(smtp, Optional.empty()), address.toString(), source);
     }
 }

@@ -1,51 +1,61 @@
 package org.pairmail.mailclient.net;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.eclipse.angus.mail.imap.protocol.UIDSet;
-import org.eclipse.angus.mail.imap.protocol.UID;
-import org.eclipse.angus.mail.iap.Response;
-import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
-import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
-import org.eclipse.angus.mail.imap.protocol.Item;
-import org.eclipse.angus.mail.imap.protocol.INTERNALDATE;
-import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
-import org.eclipse.angus.mail.imap.protocol.FetchResponse;
-import org.eclipse.angus.mail.imap.protocol.FLAGS;
-import org.eclipse.angus.mail.imap.protocol.BODY;
-import org.eclipse.angus.mail.iap.Argument;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import jakarta.mail.Flags;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import org.eclipse.angus.mail.imap.CopyUID;
 import java.util.Date;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.mail.Flag;
-import jakarta.mail.Flags;
 import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.pairmail.mailclient.mail.Listed;
-import org.pairmail.plugin.internal.mime.MailSize;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import org.eclipse.angus.mail.iap.Argument;
+import org.eclipse.angus.mail.iap.Response;
+import org.eclipse.angus.mail.imap.protocol.BODY;
+import org.eclipse.angus.mail.imap.protocol.FLAGS;
+import org.eclipse.angus.mail.imap.protocol.FetchResponse;
+import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.INTERNALDATE;
+import org.eclipse.angus.mail.imap.protocol.Item;
+import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
+import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
+import org.eclipse.angus.mail.imap.protocol.UID;
+import org.eclipse.angus.mail.imap.protocol.UIDSet;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.mail.Listed;
+import org.pairmail.plugin.internal.mime.MailSize;
+
 /** The folder that a connection has selected. Reading from it marks nothing as seen. */
 public final class SelectedFolder {
     private static final Pattern COPIED = Pattern.compile("\\[COPYUID ([0-9]{1,10}) ([0-9:,]+) ([0-9:,]+)]");
+    private static final int MAX_HEADER_BYTES = 8 << 10;
     private static final int PIECE_BYTES = 1 << 20;
 
     /** Some servers take no longer command than 8,000 bytes. */
     private static final int RANGES_AT_A_TIME = 300;
 
     private static final Map<Flag, Flags.Flag> FLAGS = Map.of(
-            Flag.SEEN, Flags.Flag.SEEN, Flag.FLAGGED, Flags.Flag.FLAGGED, Flag.ANSWERED, Flags.Flag.ANSWERED, Flag.DELETED, Flags.Flag.DELETED, Flag.DRAFT, Flags.Flag.DRAFT);
+            Flag.SEEN,
+            Flags.Flag.SEEN,
+            Flag.FLAGGED,
+            Flags.Flag.FLAGGED,
+            Flag.ANSWERED,
+            Flags.Flag.ANSWERED,
+            Flag.DELETED,
+            Flags.Flag.DELETED,
+            Flag.DRAFT,
+            Flags.Flag.DRAFT);
 
     public final long validity;
     public final int count;
@@ -66,7 +76,8 @@ public final class SelectedFolder {
     public Map<Long, Integer> flagsSince(long since) throws IOException {
         Map<Long, Integer> flags = new HashMap<>();
         if (count > 0) {
-            fetch("1:*", "(FLAGS)" + (since > 0 ? " (CHANGEDSINCE " + since + ")" : ""), FLAGS.class).forEach((uid, response) -> flags.put(uid, flagsOf(response)));
+            fetch("1:*", "(FLAGS)" + (since > 0 ? " (CHANGEDSINCE " + since + ")" : ""), FLAGS.class)
+                    .forEach((uid, response) -> flags.put(uid, flagsOf(response)));
         }
         return flags;
     }
@@ -74,11 +85,24 @@ public final class SelectedFolder {
     public List<Listed> list(Collection<Long> uids, List<String> headerNames) throws IOException {
         List<Listed> listed = new ArrayList<>();
         for (String set : setsOf(uids)) {
-            fetch(set, "(FLAGS INTERNALDATE RFC822.SIZE BODY.PEEK[HEADER.FIELDS (" + String.join(" ", headerNames) + ")])", RFC822SIZE.class).forEach((uid, response) -> {
-                // Without a time from the server, the present is the latest at which the mail can have arrived.
-                Instant arrival = Optional.ofNullable(response.getItem(INTERNALDATE.class)).map(INTERNALDATE::getDate).map(Date::toInstant).orElseGet(Instant::now);
-                listed.add(new Listed(uid, flagsOf(response), arrival, response.getItem(RFC822SIZE.class).size, new String(bodyOf(response), ISO_8859_1)));
-            });
+            fetch(
+                            set,
+                            "(FLAGS INTERNALDATE RFC822.SIZE BODY.PEEK[HEADER.FIELDS (" + String.join(" ", headerNames)
+                                    + ")]<0." + MAX_HEADER_BYTES + ">)",
+                            RFC822SIZE.class)
+                    .forEach((uid, response) -> {
+                        // Without a time from the server, the present is the latest at which the mail can have arrived.
+                        Instant arrival = Optional.ofNullable(response.getItem(INTERNALDATE.class))
+                                .map(INTERNALDATE::getDate)
+                                .map(Date::toInstant)
+                                .orElseGet(Instant::now);
+                        listed.add(new Listed(
+                                uid,
+                                flagsOf(response),
+                                arrival,
+                                response.getItem(RFC822SIZE.class).size,
+                                new String(bodyOf(response), ISO_8859_1)));
+                    });
         }
         return listed;
     }
@@ -96,8 +120,10 @@ public final class SelectedFolder {
     /** In pieces, and no further than {@code limit}, whatever size the server had given. */
     public void download(long uid, int limit, OutputStream out) throws IOException {
         for (long offset = 0; ; offset += PIECE_BYTES) {
-            FetchResponse response = fetch(Long.toString(uid), "(BODY.PEEK[]<" + offset + "." + PIECE_BYTES + ">)", BODY.class).get(uid);
-            if (response == null) {
+            FetchResponse response = fetch(
+                            Long.toString(uid), "(BODY.PEEK[]<" + offset + "." + PIECE_BYTES + ">)", BODY.class)
+                    .get(uid);
+            if (response == null || (offset == 0 && bodyOf(response).length == 0)) {
                 throw new Failure("no-such-mail", "the server no longer has that mail");
             }
             byte[] piece = bodyOf(response);
@@ -110,8 +136,10 @@ public final class SelectedFolder {
     }
 
     public boolean has(String messageId) throws IOException {
-        return Stream.of(session.command("UID SEARCH UNDELETED HEADER Message-ID", new Argument().writeString(messageId)))
-                .anyMatch(response -> response instanceof IMAPResponse found && found.keyEquals("SEARCH") && found.readLong() > 0);
+        return Stream.of(session.command(
+                        "UID SEARCH UNDELETED HEADER Message-ID", new Argument().writeString(messageId)))
+                .anyMatch(response ->
+                        response instanceof IMAPResponse found && found.keyEquals("SEARCH") && found.readLong() > 0);
     }
 
     public void setFlag(Collection<Long> uids, Flag flag, boolean set) throws IOException {
@@ -125,7 +153,8 @@ public final class SelectedFolder {
         boolean canMove = session.protocol.hasCapability("MOVE");
         Map<Long, Long> renumbered = new HashMap<>();
         for (String set : setsOf(uids)) {
-            for (Response response : session.command((canMove ? "UID MOVE " : "UID COPY ") + set, session.folderArgument(target))) {
+            for (Response response :
+                    session.command((canMove ? "UID MOVE " : "UID COPY ") + set, session.folderArgument(target))) {
                 Matcher copied = COPIED.matcher(response.toString());
                 if (copied.find() && Long.parseLong(copied.group(1)) == targetValidity) {
                     UIDSet[] from = UIDSet.parseUIDSets(copied.group(2));
@@ -158,7 +187,9 @@ public final class SelectedFolder {
     private Map<Long, FetchResponse> fetch(String set, String items, Class<? extends Item> needed) throws IOException {
         Map<Long, FetchResponse> byUid = new LinkedHashMap<>();
         for (Response response : session.command("UID FETCH " + set + " " + items, null)) {
-            if (response instanceof FetchResponse fetched && fetched.getItem(UID.class) != null && fetched.getItem(needed) != null) {
+            if (response instanceof FetchResponse fetched
+                    && fetched.getItem(UID.class) != null
+                    && fetched.getItem(needed) != null) {
                 byUid.put(fetched.getItem(UID.class).uid, fetched);
             }
         }
@@ -166,7 +197,8 @@ public final class SelectedFolder {
     }
 
     private static List<String> setsOf(Collection<Long> uids) {
-        UIDSet[] ranges = UIDSet.createUIDSets(uids.stream().mapToLong(Long::longValue).sorted().toArray());
+        UIDSet[] ranges = UIDSet.createUIDSets(
+                uids.stream().mapToLong(Long::longValue).sorted().toArray());
         List<String> sets = new ArrayList<>();
         for (int i = 0; i < ranges.length; i += RANGES_AT_A_TIME) {
             sets.add(UIDSet.toString(Arrays.copyOfRange(ranges, i, Math.min(ranges.length, i + RANGES_AT_A_TIME))));
@@ -185,6 +217,8 @@ public final class SelectedFolder {
 
     private static byte[] bodyOf(FetchResponse response) {
         BODY body = response.getItem(BODY.class);
-        return body == null || body.getByteArray() == null ? new byte[0] : body.getByteArray().getNewBytes();
+        return body == null || body.getByteArray() == null
+                ? new byte[0]
+                : body.getByteArray().getNewBytes();
     }
 }

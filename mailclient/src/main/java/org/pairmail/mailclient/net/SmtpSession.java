@@ -1,25 +1,27 @@
 package org.pairmail.mailclient.net;
 
-import java.util.Collection;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
-import jakarta.mail.internet.InternetAddress;
-import java.util.Locale;
-import org.pairmail.plugin.internal.mime.MailSize;
-import jakarta.mail.MessagingException;
-import jakarta.mail.internet.MimeMessage;
-import java.util.Objects;
-import org.pairmail.core.Outcome;
-import java.io.OutputStream;
-import org.pairmail.core.PairmailException;
-import org.eclipse.angus.mail.smtp.SMTPTransport;
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.core.internal.support.Server;
-import jakarta.mail.Session;
-import org.pairmail.mailclient.mail.SizeLimit;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Objects;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.mail.SizeLimit;
+import org.pairmail.plugin.internal.mime.MailSize;
+
 /** One SMTP connection. */
 public final class SmtpSession implements AutoCloseable {
     /** The server has said no, and would again. */
@@ -49,8 +51,14 @@ public final class SmtpSession implements AutoCloseable {
         MailSize.check(size, SizeLimit.ofMail());
         String limit = Objects.requireNonNullElse(transport.getExtensionParameter("SIZE"), "");
         if (limit.matches("[1-9][0-9]{0,17}") && size > Long.parseLong(limit)) {
-            throw new PairmailException(Outcome.TOO_LARGE, String.format(Locale.ROOT,
-                    "the mail has %.1f MB as it would travel, and %s has a limit of %.1f MB; remove an attachment", size / 1e6, server, Long.parseLong(limit) / 1e6));
+            throw new PairmailException(
+                    Outcome.TOO_LARGE,
+                    String.format(
+                            Locale.ROOT,
+                            "the mail has %.1f MB as it would travel, and %s has a limit of %.1f MB; remove an attachment",
+                            size / 1e6,
+                            server,
+                            Long.parseLong(limit) / 1e6));
         }
     }
 
@@ -80,9 +88,13 @@ public final class SmtpSession implements AutoCloseable {
             if (cause instanceof Failure own) {
                 return own;
             }
-            int code = cause instanceof SMTPAddressFailedException refusal ? refusal.getReturnCode() : cause instanceof SMTPSendFailedException refusal ? refusal.getReturnCode() : 0;
+            int code = cause instanceof SMTPAddressFailedException refusal
+                    ? refusal.getReturnCode()
+                    : cause instanceof SMTPSendFailedException refusal ? refusal.getReturnCode() : 0;
             if (code >= 400) {
-                return new Failure(code >= 500 ? REFUSED : DEFERRED, server + " refused the mail: " + SafeText.line(String.valueOf(cause.getMessage())));
+                return new Failure(
+                        code >= 500 ? REFUSED : DEFERRED,
+                        server + " refused the mail: " + SafeText.line(String.valueOf(cause.getMessage())));
             }
         }
         return connector.explain(server, thrown);

@@ -1,19 +1,20 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.mailclient.vault.Account;
-import java.util.ArrayList;
-import org.pairmail.mailclient.net.Connector;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
-import org.pairmail.mailclient.vault.Keyring;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Standing;
+import org.pairmail.mailclient.net.Connector;
+import org.pairmail.mailclient.net.Provider;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
-import org.pairmail.plugin.internal.mime.Mailbox;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.Keyring;
 import org.pairmail.mailclient.vault.Membership;
-import java.util.Optional;
-import org.pairmail.mailclient.net.Provider;
-import org.pairmail.core.internal.support.Standing;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** The profile's mail accounts, and the addresses that can be written from. */
 public final class Accounts {
     private final Workspace workspace;
@@ -42,18 +43,26 @@ public final class Accounts {
         if (workspace.keyring.memberships().isEmpty()) {
             throw Keyring.notEnrolled();
         }
-        return all().stream().findFirst().orElseThrow(() -> new Failure("no-account", "there is no mail account yet; add it with: pairmail account --set-up"));
+        return all().stream()
+                .findFirst()
+                .orElseThrow(() -> new Failure(
+                        "no-account", "there is no mail account yet; add it with: pairmail account --set-up"));
     }
 
     /** An enrolled address that has no account yet. */
     public Optional<String> awaited() {
-        return workspace.keyring.memberships().stream().map(Membership::address)
-                .filter(address -> all().stream().noneMatch(account -> account.address().equals(address))).findFirst();
+        return workspace.keyring.memberships().stream()
+                .map(Membership::address)
+                .filter(address ->
+                        all().stream().noneMatch(account -> account.address().equals(address)))
+                .findFirst();
     }
 
     /** A login is tried on both servers first, unless only the name or the signature has changed. */
     public void save(Account account) throws IOException {
-        if (all().stream().noneMatch(old -> old.withIdentity(account.name(), account.signature()).equals(account))) {
+        if (all().stream()
+                .noneMatch(old ->
+                        old.withIdentity(account.name(), account.signature()).equals(account))) {
             Connector connector = new Connector(account, workspace.tokens);
             connector.imap().close();
             connector.smtp(false).close();
@@ -65,7 +74,9 @@ public final class Accounts {
     public void remove(String address) throws IOException {
         LocalStore store = workspace.store();
         if (store.letters.all().stream().anyMatch(letter -> letter.account().equals(address))) {
-            throw new Failure("unsent-mail", address + " has drafts or unsent mail that only this device holds; send or delete them first");
+            throw new Failure(
+                    "unsent-mail",
+                    address + " has drafts or unsent mail that only this device holds; send or delete them first");
         }
         workspace.vault.removeAccount(workspace.account(address).address());
         store.turn("sync " + address).run(() -> {
@@ -78,7 +89,10 @@ public final class Accounts {
 
     /** The registration that the organisation has set at its key server. */
     public Optional<String> registrationAt(Provider provider) {
-        return workspace.keyring.memberships().stream().flatMap(membership -> Optional.ofNullable(membership.standing().oauthClients().get(provider.label())).stream()).findFirst();
+        return workspace.keyring.memberships().stream()
+                .flatMap(membership ->
+                        Optional.ofNullable(membership.standing().oauthClients().get(provider.label())).stream())
+                .findFirst();
     }
 
     /** Each account's own address, and the aliases and shared mailboxes that go with it. */
@@ -86,10 +100,13 @@ public final class Accounts {
         List<Identity> identities = new ArrayList<>();
         for (Account account : all()) {
             identities.add(new Identity(account.address(), new Mailbox(account.name(), account.address())));
-            workspace.keyring.holding(account.address()).stream().flatMap(membership -> membership.standing().holdings().stream())
+            workspace.keyring.holding(account.address()).stream()
+                    .flatMap(membership -> membership.standing().holdings().stream())
                     .map(Standing.Holding::address)
-                    .filter(address -> all().stream().noneMatch(other -> other.address().equals(address)))
-                    .forEach(address -> identities.add(new Identity(account.address(), new Mailbox(account.name(), address))));
+                    .filter(address ->
+                            all().stream().noneMatch(other -> other.address().equals(address)))
+                    .forEach(address ->
+                            identities.add(new Identity(account.address(), new Mailbox(account.name(), address))));
         }
         return identities;
     }

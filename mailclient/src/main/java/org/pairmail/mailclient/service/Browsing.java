@@ -1,18 +1,19 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.mailclient.vault.Account;
+import java.io.IOException;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.store.Folders;
-import java.io.IOException;
 import org.pairmail.mailclient.store.Letter;
-import java.util.List;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailLists;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import java.util.stream.Stream;
 import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** Folders, lists and searches, from this device alone. */
 public final class Browsing {
     private final Workspace workspace;
@@ -36,10 +37,20 @@ public final class Browsing {
 
     /** By its path or its role, in any case. */
     public MailFolder folder(String account, String typed) throws IOException {
-        List<MailFolder> own = folders().stream().filter(folder -> folder.account().equals(account)).toList();
-        return own.stream().filter(folder -> folder.path().equalsIgnoreCase(typed.strip())).findFirst()
-                .or(() -> own.stream().filter(folder -> folder.role() != MailFolder.Role.OTHER && folder.role().name().equalsIgnoreCase(typed.strip())).findFirst())
-                .orElseThrow(() -> new Failure("no-such-folder", account + " has no folder " + typed + "; it has " + own.stream().map(MailFolder::path).collect(Collectors.joining(", "))));
+        List<MailFolder> own = folders().stream()
+                .filter(folder -> folder.account().equals(account))
+                .toList();
+        return own.stream()
+                .filter(folder -> folder.path().equalsIgnoreCase(typed.strip()))
+                .findFirst()
+                .or(() -> own.stream()
+                        .filter(folder -> folder.role() != MailFolder.Role.OTHER
+                                && folder.role().name().equalsIgnoreCase(typed.strip()))
+                        .findFirst())
+                .orElseThrow(() -> new Failure(
+                        "no-such-folder",
+                        account + " has no folder " + typed + "; it has "
+                                + own.stream().map(MailFolder::path).collect(Collectors.joining(", "))));
     }
 
     public MailLists.Page newest(MailFolder folder, int limit) throws IOException {
@@ -56,8 +67,16 @@ public final class Browsing {
         MailLists.Page page = newest(folder, limit);
         return new MailLists.Page(
                 Stream.concat(
-                        letters.stream().filter(letter -> !letter.inOutbox() && letter.account().equals(folder.account())).map(Summary::of),
-                        page.rows().stream().filter(row -> letters.stream().noneMatch(letter -> letter.origin().replaces() == row.id())).map(Summary::alone)).toList(),
+                                letters.stream()
+                                        .filter(letter -> !letter.inOutbox()
+                                                && letter.account().equals(folder.account()))
+                                        .map(Summary::of),
+                                page.rows().stream()
+                                        .filter(row -> letters.stream()
+                                                .noneMatch(letter ->
+                                                        letter.origin().replaces() == row.id()))
+                                        .map(Summary::alone))
+                        .toList(),
                 page.hasOlder());
     }
 
@@ -65,12 +84,19 @@ public final class Browsing {
     public MailLists.Page search(String query, int limit) throws IOException {
         LocalStore store = workspace.store();
         List<Long> ids = store.index.search(query, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
-        return new MailLists.Page(store.lists.withIds(ids.subList(0, Math.min(limit, ids.size()))).stream().map(Summary::alone).toList(), ids.size() > limit);
+        return new MailLists.Page(
+                store.lists.withIds(ids.subList(0, Math.min(limit, ids.size()))).stream()
+                        .map(Summary::alone)
+                        .toList(),
+                ids.size() > limit);
     }
 
     /** How much mail a search would still miss. */
     public long unindexed() throws IOException {
-        return workspace.store().mail.countUnexamined(folders().stream().map(MailFolder::id).toList());
+        return workspace
+                .store()
+                .mail
+                .countUnexamined(folders().stream().map(MailFolder::id).toList());
     }
 
     public List<Long> idsIn(MailFolder folder) throws IOException {

@@ -1,23 +1,23 @@
 package org.pairmail.mailclient.service;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.mail.Attachment;
-import org.pairmail.mailclient.store.Blobs;
 import org.pairmail.mailclient.mail.Draft;
 import org.pairmail.mailclient.mail.Enclosure;
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.pairmail.mailclient.store.Letter;
-import org.pairmail.mailclient.store.Letters;
-import java.util.List;
-import org.pairmail.mailclient.store.MailRows;
-import org.pairmail.plugin.internal.mime.MailSize;
-import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.mailclient.mail.SizeLimit;
-import org.pairmail.mailclient.net.SmtpSession;
+import org.pairmail.mailclient.store.Blobs;
+import org.pairmail.mailclient.store.Letter;
+import org.pairmail.mailclient.store.Letters;
+import org.pairmail.mailclient.store.MailRows;
+import org.pairmail.plugin.internal.mime.MailSize;
+
 /** One mail while it is being written. From its first save it is sealed, in the local store. */
 public final class Composition {
     private final Workspace workspace;
@@ -93,7 +93,10 @@ public final class Composition {
         Letters letters = workspace.store().letters;
         Letter saved = id == 0
                 ? letters.create(throughAccount, draft, origin, workspace.now())
-                : letters.change(id, letter -> letter.inOutbox() ? letter : letter.rewritten(throughAccount, draft, workspace.now()));
+                : letters.change(
+                        id,
+                        letter ->
+                                letter.inOutbox() ? letter : letter.rewritten(throughAccount, draft, workspace.now()));
         id = saved.id();
         return saved;
     }
@@ -104,14 +107,14 @@ public final class Composition {
      * @param plain the user's explicit choice to send it without encryption
      * @param mayWait whether it may stay in the outbox until a server can be reached
      */
-    public synchronized Outbox.Report send(String throughAccount, Draft draft, boolean plain, boolean mayWait, Progress progress) throws IOException {
-        outbox.queue(save(throughAccount, draft), plain, mayWait);
-        Outbox.Report report = outbox.attempt(workspace.store().letters.get(id), progress);
-        if (report.held() && !report.dispatch().hasLeft()) {
-            outbox.takeBack(id);
-            throw report.obstacle().orElseGet(() -> new Failure(SmtpSession.REFUSED, report.dispatch().describeProblems()));
-        }
-        return report;
+    public synchronized Outbox.Report send(
+            String throughAccount, Draft draft, boolean plain, boolean mayWait, Progress progress) throws IOException {
+        return outbox.send(save(throughAccount, draft), plain, mayWait, progress);
+    }
+
+    /** Whether discarding it would delete a draft that was kept earlier. */
+    public boolean wasKept() {
+        return resumed || origin.replaces() != 0;
     }
 
     /** Returns whether there is a draft to keep: one that was never changed is none. */
@@ -121,7 +124,10 @@ public final class Composition {
             return false;
         }
         Letter saved = save(throughAccount, draft);
-        workspace.store().letters.change(saved.id(), letter -> letter.inOutbox() ? letter : letter.with(Letter.State.DRAFT));
+        workspace
+                .store()
+                .letters
+                .change(saved.id(), letter -> letter.inOutbox() ? letter : letter.with(Letter.State.DRAFT));
         return true;
     }
 

@@ -1,25 +1,44 @@
 package org.pairmail.mailclient.service;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.pairmail.mailclient.mail.Attachment;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.BufferedOutputStream;
-import java.time.format.DateTimeFormatter;
 import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Attachment;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.mailclient.mail.ShownMail;
-import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import org.pairmail.mailclient.net.ImapSession;
+
 /** Writes mail decrypted, for any other mail program. Mail that does not open is written as the server holds it. */
 public final class Export {
-    private static final DateTimeFormatter MBOX_TIME = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss uuuu", Locale.US).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter MBOX_TIME =
+            DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss uuuu", Locale.US).withZone(ZoneOffset.UTC);
 
     private final Workspace workspace;
     private final Reading reading;
+
+    /**
+     * How many mails were written.
+     *
+     * @param shut those of them that did not open
+     * @param leftOut those that are past the size limit, or that the server does not give
+     */
+    public record Result(int written, int shut, int leftOut) {}
+
+    private interface Writer {
+        void write(long id, ShownMail mail) throws IOException;
+    }
 
     Export(Workspace workspace, Reading reading) {
         this.workspace = workspace;
@@ -28,46 +47,74 @@ public final class Export {
 
     public static String nameOf(String title) {
         String subject = title.replaceAll("[/\\\\]", "_");
-        return Attachment.safeName((subject.isBlank() ? "mail" : subject.substring(0, subject.offsetByCodePoints(0, Math.min(50, subject.codePointCount(0, subject.length()))))) + ".eml");
+        return Attachment.safeName((subject.isBlank()
+                        ? "mail"
+                        : subject.substring(
+                                0,
+                                subject.offsetByCodePoints(
+                                        0, Math.min(50, subject.codePointCount(0, subject.length())))))
+                + ".eml");
     }
 
-    /** Returns how many stayed sealed, as the other methods do. */
-    public int toFile(long id, Path file, Progress progress) throws IOException {
+    public Result toFile(long id, Path file, Progress progress) throws IOException {
         ShownMail mail = reading.open(id, progress);
         PrivateFiles.write(file, out -> write(id, mail, out));
-        return mail.failure().isPresent() ? 1 : 0;
+        return new Result(1, mail.failure().isPresent() ? 1 : 0, 0);
     }
 
     /** One .eml file each, overwriting none. */
-    public int toFolder(List<Long> ids, Path folder, Progress progress) throws IOException {
-        int shut = 0;
-        for (int i = 0; i < ids.size(); i++) {
-            progress.at(i, ids.size());
-            long id = ids.get(i);
-            ShownMail mail = reading.open(id, Progress.none());
-            PrivateFiles.write(Attachment.freeName(folder, id + " " + nameOf(mail.subject())), out -> write(id, mail, out));
-            shut += mail.failure().isPresent() ? 1 : 0;
-        }
-        return shut;
+    public Result toFolder(List<Long> ids, Path folder, Progress progress) throws IOException {
+        return each(
+                ids,
+                progress,
+                (id, mail) -> PrivateFiles.write(
+                        Attachment.freeName(folder, id + " " + nameOf(mail.subject())), out -> write(id, mail, out)));
     }
 
     /** In the mboxrd form. */
-    public int toMbox(List<Long> ids, Path file, Progress progress) throws IOException {
-        AtomicInteger shut = new AtomicInteger();
+    public Result toMbox(List<Long> ids, Path file, Progress progress) throws IOException {
+        List<Result> result = new ArrayList<>();
         PrivateFiles.write(file, target -> {
             OutputStream out = new BufferedOutputStream(target);
-            for (int i = 0; i < ids.size(); i++) {
-                progress.at(i, ids.size());
-                ShownMail mail = reading.open(ids.get(i), Progress.none());
-                out.write(("From - " + MBOX_TIME.format(workspace.store().mail.get(ids.get(i)).arrival()) + "\n").getBytes(US_ASCII));
+            result.add(each(ids, progress, (id, mail) -> {
+                out.write(("From - "
+                                + MBOX_TIME.format(
+                                        workspace.store().mail.get(id).arrival()) + "\n")
+                        .getBytes(US_ASCII));
                 try (MboxLines lines = new MboxLines(out)) {
-                    write(ids.get(i), mail, lines);
+                    write(id, mail, lines);
                 }
-                shut.addAndGet(mail.failure().isPresent() ? 1 : 0);
-            }
+            }));
             out.flush();
         });
-        return shut.get();
+        return result.get(0);
+    }
+
+    private Result each(List<Long> ids, Progress progress, Writer writer) throws IOException {
+        int written = 0;
+        int shut = 0;
+        for (int i = 0; i < ids.size(); i++) {
+            progress.at(i, ids.size());
+            Optional<ShownMail> mail = openIfAtHand(ids.get(i));
+            if (mail.isPresent()) {
+                writer.write(ids.get(i), mail.get());
+                written++;
+                shut += mail.get().failure().isPresent() ? 1 : 0;
+            }
+        }
+        return new Result(written, shut, ids.size() - written);
+    }
+
+    private Optional<ShownMail> openIfAtHand(long id) throws IOException {
+        try {
+            ShownMail mail = reading.open(id, Progress.none());
+            return workspace.store().blobs.hasMail(id) ? Optional.of(mail) : Optional.empty();
+        } catch (Failure failure) {
+            if (!Set.of("no-such-mail", ImapSession.REFUSED).contains(failure.code())) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
     }
 
     private void write(long id, ShownMail mail, OutputStream out) throws IOException {

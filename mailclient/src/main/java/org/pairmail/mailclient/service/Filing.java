@@ -1,18 +1,19 @@
 package org.pairmail.mailclient.service;
 
+import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.mail.SafeText;
 import org.pairmail.mailclient.store.Folders;
-import java.io.IOException;
-import java.util.List;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRow;
 import org.pairmail.mailclient.store.MailRows;
-import java.util.Map;
-import org.pairmail.mailclient.mail.SafeText;
+
 /** Flags and moves. They take effect here at once, online or not, and on the server at the next sync. */
 public final class Filing {
     private final Workspace workspace;
@@ -38,7 +39,11 @@ public final class Filing {
         Moved moved = placesOf(ids);
         store.atOnce(() -> {
             for (Map.Entry<Long, List<Long>> group : moved.idsByOldFolder.entrySet()) {
-                store.mail.move(group.getValue(), store.folders.withRole(store.folders.get(group.getKey()).account(), role).id());
+                store.mail.move(
+                        group.getValue(),
+                        store.folders
+                                .withRole(store.folders.get(group.getKey()).account(), role)
+                                .id());
             }
         });
         return moved;
@@ -60,7 +65,8 @@ public final class Filing {
         LocalStore store = workspace.store();
         store.atOnce(() -> {
             for (Map.Entry<Long, List<Long>> group : moved.idsByOldFolder.entrySet()) {
-                store.mail.move(group.getValue(), store.folders.get(group.getKey()).id());
+                store.mail.move(
+                        group.getValue(), store.folders.get(group.getKey()).id());
             }
         });
     }
@@ -75,11 +81,15 @@ public final class Filing {
         if (path.isEmpty() || path.matches(".*[*%].*")) {
             throw new Failure("no-such-folder", "a folder needs a name, without * or %");
         }
-        return workspace.store().folders.add(new Folders.Name(account, path, '/', MailFolder.Role.OTHER), MailFolder.TO_CREATE);
+        return workspace
+                .store()
+                .folders
+                .add(new Folders.Name(account, path, '/', MailFolder.Role.OTHER), MailFolder.TO_CREATE);
     }
 
     private Moved placesOf(Collection<Long> ids) throws IOException {
-        return new Moved(workspace.store().mail.withIds(ids).stream().filter(row -> row.folder() != MailRows.PURGED)
+        return new Moved(workspace.store().mail.withIds(ids).stream()
+                .filter(row -> row.folder() != MailRows.PURGED)
                 .collect(Collectors.groupingBy(MailRow::folder, Collectors.mapping(MailRow::id, Collectors.toList()))));
     }
 }

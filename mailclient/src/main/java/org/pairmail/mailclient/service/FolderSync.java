@@ -1,23 +1,24 @@
 package org.pairmail.mailclient.service;
 
-import java.util.stream.Collectors;
+import java.io.IOException;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.mail.Flag;
-import java.util.HashSet;
-import org.pairmail.mailclient.store.Head;
-import java.io.IOException;
-import org.pairmail.mailclient.net.ImapSession;
-import java.util.List;
 import org.pairmail.mailclient.mail.Listed;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.net.SelectedFolder;
+import org.pairmail.mailclient.store.Head;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRow;
 import org.pairmail.mailclient.store.MailRows;
-import java.util.Map;
-import java.util.Optional;
-import org.pairmail.mailclient.net.SelectedFolder;
-import java.util.Set;
+
 /** One folder's exchange with the server. Each step is noted only once it is done, and can be done again. */
 final class FolderSync {
     private static final int FIRST_HEADERS = 200;
@@ -39,7 +40,8 @@ final class FolderSync {
         pull(folder, selected);
         List<MailRow> changed = store.copies.changedIn(folder.id());
         Set<Long> targets = new HashSet<>();
-        for (List<MailRow> group : changed.stream().collect(Collectors.groupingBy(MailRow::folder)).values()) {
+        for (List<MailRow> group :
+                changed.stream().collect(Collectors.groupingBy(MailRow::folder)).values()) {
             try {
                 push(selected, group).ifPresent(targets::add);
             } catch (Failure failure) {
@@ -47,7 +49,8 @@ final class FolderSync {
                     throw failure;
                 }
                 store.copies.revert(group);
-                listener.refused(new Failure(failure.code(), "a change in " + folder.path() + " was undone, since " + failure.getMessage()));
+                listener.refused(new Failure(
+                        failure.code(), "a change in " + folder.path() + " was undone, since " + failure.getMessage()));
                 listener.changed();
             }
         }
@@ -70,7 +73,9 @@ final class FolderSync {
         List<Long> fresh = absentFrom(known, remote);
         List<Long> gone = since > 0 ? List.of() : absentFrom(remote, known);
         int unread = addHeaders(folder, selected, fresh);
-        remote.entrySet().removeIf(mail -> known.getOrDefault(mail.getKey(), mail.getValue()).equals(mail.getValue()));
+        remote.entrySet()
+                .removeIf(mail ->
+                        known.getOrDefault(mail.getKey(), mail.getValue()).equals(mail.getValue()));
         store.copies.setFlags(folder.id(), remote);
         if (store.copies.finish(folder.id(), gone, selected.modseq) > 0 || !remote.isEmpty()) {
             listener.changed();
@@ -82,7 +87,10 @@ final class FolderSync {
 
     /** The highest UID first. */
     private static List<Long> absentFrom(Map<Long, Integer> these, Map<Long, Integer> candidates) {
-        return candidates.keySet().stream().filter(uid -> !these.containsKey(uid)).sorted(Comparator.reverseOrder()).toList();
+        return candidates.keySet().stream()
+                .filter(uid -> !these.containsKey(uid))
+                .sorted(Comparator.reverseOrder())
+                .toList();
     }
 
     /** The newest are shown while the rest still come. Returns how many are unread. */
@@ -93,7 +101,9 @@ final class FolderSync {
             int end = Math.min(uids.size(), done + (done == 0 ? FIRST_HEADERS : HEADERS_AT_A_TIME));
             List<Listed> listed = selected.list(uids.subList(done, end), Head.HEADER_NAMES);
             store.copies.add(folder.id(), listed);
-            unread += (int) listed.stream().filter(mail -> !Flag.SEEN.isIn(mail.flags())).count();
+            unread += (int) listed.stream()
+                    .filter(mail -> !Flag.SEEN.isIn(mail.flags()))
+                    .count();
             done = end;
             listener.changed();
         }
@@ -111,7 +121,13 @@ final class FolderSync {
         }
         for (Flag flag : Flag.values()) {
             for (boolean set : List.of(true, false)) {
-                selected.setFlag(rows.stream().filter(row -> flag.isIn(row.flags()) == set && flag.isIn(row.synced()) != set).map(MailRow::uid).toList(), flag, set);
+                selected.setFlag(
+                        rows.stream()
+                                .filter(row -> flag.isIn(row.flags()) == set && flag.isIn(row.synced()) != set)
+                                .map(MailRow::uid)
+                                .toList(),
+                        flag,
+                        set);
             }
         }
         store.copies.notePushedFlags(rows);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import org.pairmail.mailclient.vault.Keyring;
 import org.pairmail.mailclient.vault.Profile;
 import org.pairmail.mailclient.vault.Vault;
+
 /** An unlocked profile. It and its parts are safe to share between threads. */
 public final class MailService implements AutoCloseable {
     public final Vault vault;

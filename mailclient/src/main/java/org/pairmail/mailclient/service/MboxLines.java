@@ -1,9 +1,11 @@
 package org.pairmail.mailclient.service;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /** One mail of an mboxrd file: lines end in LF, none can pass for the start of another mail, and a blank one follows. */
 final class MboxLines extends OutputStream {
     private static final Pattern LIKE_A_START = Pattern.compile(">*+From ");

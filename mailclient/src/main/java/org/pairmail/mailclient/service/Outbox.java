@@ -1,40 +1,49 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.core.Address;
-import java.util.stream.Collectors;
-import org.pairmail.mailclient.store.Dispatch;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.mail.Flag;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.pairmail.core.Address;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Subaddresses;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.net.Connector;
 import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.net.Outgoing;
+import org.pairmail.mailclient.net.Provider;
+import org.pairmail.mailclient.net.SmtpSession;
+import org.pairmail.mailclient.store.Dispatch;
 import org.pairmail.mailclient.store.Letter;
 import org.pairmail.mailclient.store.Letters;
-import java.util.List;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRows;
-import java.util.Map;
-import java.util.Optional;
-import org.pairmail.core.Outcome;
-import org.pairmail.mailclient.net.Outgoing;
-import org.pairmail.core.PairmailException;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.net.Provider;
+import org.pairmail.mailclient.vault.Account;
 import org.pairmail.mailclient.vault.Sealing;
-import java.util.Set;
-import org.pairmail.mailclient.net.SmtpSession;
-import java.util.stream.Stream;
-import org.pairmail.core.internal.support.Subaddresses;
 import org.pairmail.mailclient.vault.Turn;
+
 /** Mail on its way out. Each recipient's fate is on the disk before the next step, so none gets it twice unasked. */
 public final class Outbox {
     private static final String NO_ANSWER = "the server's answer never came, so it may or may not have been sent";
 
     /** Waiting does not mend these. */
-    private static final Set<String> FOR_THE_USER = Set.of(SmtpSession.REFUSED, Progress.CANCELLED, Outcome.TOO_LARGE.code(), Outcome.OUTSIDE_REALM.code(),
-            Outcome.BAD_ADDRESS.code(), "not-yours", LocalStore.DAMAGED);
+    private static final Set<String> FOR_THE_USER = Set.of(
+            SmtpSession.REFUSED,
+            Progress.CANCELLED,
+            Outcome.TOO_LARGE.code(),
+            Outcome.OUTSIDE_REALM.code(),
+            Outcome.BAD_ADDRESS.code(),
+            "not-yours",
+            LocalStore.DAMAGED);
 
     private final Workspace workspace;
 
@@ -43,7 +52,18 @@ public final class Outbox {
      *
      * @param held whether it now waits for the user
      */
-    public record Report(Dispatch dispatch, Optional<Failure> obstacle, boolean held) {}
+    public record Report(Dispatch dispatch, Optional<Failure> obstacle, boolean held) {
+        public boolean ranInto(String code) {
+            return obstacle.filter(failure -> failure.code().equals(code)).isPresent();
+        }
+
+        /** Being offline is nothing to tell, since the outbox is there for that. */
+        public boolean needsTheUser() {
+            return held
+                    || !dispatch.with(Dispatch.Fate.UNSURE).isEmpty()
+                    || (obstacle.isPresent() && !ranInto(ImapSession.OFFLINE));
+        }
+    }
 
     Outbox(Workspace workspace) {
         this.workspace = workspace;
@@ -54,7 +74,10 @@ public final class Outbox {
     }
 
     /** Refuses a letter that cannot go as it is, which then stays what it was. */
-    void queue(Letter letter, boolean plain, boolean mayWait) throws IOException {
+    private Letter queue(Letter letter, boolean plain, boolean mayWait) throws IOException {
+        if (letter.inOutbox()) {
+            throw new Failure("unsent-mail", "this mail is in the outbox already; see there what has become of it");
+        }
         List<String> recipients = letter.draft().recipients();
         if (recipients.isEmpty()) {
             throw new PairmailException(Outcome.BAD_ADDRESS, "the mail has no recipient; add one");
@@ -67,45 +90,97 @@ public final class Outbox {
         if (objection.isPresent()) {
             throw objection.get();
         }
-        workspace.store().letters.save(letter.with(mayWait ? Letter.State.QUEUED : Letter.State.HELD)
-                .with(new Dispatch(plain, Map.of(), Map.of(), false).noting(recipients, Dispatch.Fate.WAITING, "")));
+        return workspace
+                .store()
+                .letters
+                .save(letter.with(mayWait ? Letter.State.QUEUED : Letter.State.HELD)
+                        .with(new Dispatch(plain, Map.of(), Map.of(), false)
+                                .noting(recipients, Dispatch.Fate.WAITING, "")));
+    }
+
+    /** As {@link Composition#send}. No other thread can send it before this try has ended. */
+    Report send(Letter draft, boolean plain, boolean mayWait, Progress progress) throws IOException {
+        return turn().take(() -> {
+            progress.at(0, 0);
+            Letter queued = queue(draft, plain, mayWait);
+            Report report;
+            try {
+                report = attempt(queued.id(), progress);
+                if (!report.held || report.dispatch.hasLeft()) {
+                    return report;
+                }
+                takeBack(queued.id());
+            } catch (IOException storeFailed) {
+                Failure failure = Failure.of(storeFailed);
+                return new Report(
+                        workspace
+                                .store()
+                                .letters
+                                .get(queued.id())
+                                .dispatch()
+                                .withProblem(String.valueOf(failure.getMessage())),
+                        Optional.of(failure),
+                        true);
+            }
+            throw report.obstacle.orElse(new Failure(SmtpSession.REFUSED, report.dispatch.describeProblems()));
+        });
     }
 
     private Optional<Failure> objection(Letter letter, Address author, boolean plain) throws IOException {
-        if (!Subaddresses.withBases(author.toString()).contains(letter.account()) && workspace.keyring.holding(author.toString()).isEmpty()) {
-            return Optional.of(new Failure("not-yours", "you have no key for " + author + "; your administrator can make it an alias of yours"));
+        if (!Subaddresses.withBases(author.toString()).contains(letter.account())
+                && workspace.keyring.holding(author.toString()).isEmpty()) {
+            return Optional.of(new Failure(
+                    "not-yours",
+                    "you have no key for " + author + "; your administrator can make it an alias of yours"));
         }
         for (String recipient : plain ? List.<String>of() : letter.draft().recipients()) {
             if (new Sealing(workspace.keyring, author).reach(Address.parse(recipient)) == Sealing.Reach.NONE) {
-                return Optional.of(new Failure(Outcome.OUTSIDE_REALM.code(), "mail to " + recipient + " cannot be encrypted, since no realm that you know speaks for that address"));
+                return Optional.of(new Failure(
+                        Outcome.OUTSIDE_REALM.code(),
+                        "mail to " + recipient
+                                + " cannot be encrypted, since no realm that you know speaks for that address"));
             }
         }
         return Optional.empty();
     }
 
     boolean hasQueued(String account) throws IOException {
-        return letters().stream().anyMatch(letter -> letter.state() == Letter.State.QUEUED && letter.account().equals(account));
+        return letters().stream()
+                .anyMatch(letter -> letter.state() == Letter.State.QUEUED
+                        && letter.account().equals(account));
     }
 
-    /** Tries each letter that needs no word from the user. Returns whether any is still waiting. */
-    public boolean flush(String account) throws IOException {
-        for (Letter letter : letters()) {
-            turn().run(() -> {
-                if (workspace.store().letters.find(letter.id()).filter(now -> now.state() == Letter.State.QUEUED && now.account().equals(account)).isPresent()) {
-                    attempt(letter, Progress.none());
+    /** Tries each letter that needs no word from the user, and stops at a refused login. */
+    public List<Report> flush(String account) throws IOException {
+        return turn().take(() -> {
+            List<Report> reports = new ArrayList<>();
+            for (Letter letter : letters()) {
+                if (letter.state() == Letter.State.QUEUED
+                        && letter.account().equals(account)
+                        && reports.stream().noneMatch(report -> report.ranInto(Connector.LOGIN_REFUSED))) {
+                    reports.add(attempt(letter.id(), Progress.none()));
                 }
-            });
-        }
-        return hasQueued(account);
+            }
+            return reports;
+        });
     }
 
-    /** The user's word to send it to everyone who is not known to have it. */
-    public Report sendAgain(long id, Progress progress) throws IOException {
-        return turn().take(() -> attempt(workspace.store().letters.change(id, letter -> {
-            Dispatch dispatch = letter.dispatch();
-            List<String> missed = dispatch.fates().keySet().stream().filter(recipient -> !dispatch.with(Dispatch.Fate.SENT).contains(recipient)).toList();
-            return letter.inOutbox() ? letter.with(Letter.State.QUEUED).with(dispatch.noting(missed, Dispatch.Fate.WAITING, "")) : letter;
-        }), progress));
+    /** The user's word to send it again. Of those who may have it already, that covers only the ones in {@code seen}. */
+    public Report sendAgain(Letter seen, Progress progress) throws IOException {
+        Letters letters = workspace.store().letters;
+        return turn().take(() -> {
+            Letter letter = letters.find(seen.id())
+                    .filter(Letter::inOutbox)
+                    .orElseThrow(() -> new Failure("no-such-mail", "that mail has left the outbox"));
+            List<String> missed = Stream.concat(
+                            letter.dispatch().with(Dispatch.Fate.REFUSED).stream(),
+                            letter.dispatch().with(Dispatch.Fate.UNSURE).stream()
+                                    .filter(seen.dispatch().with(Dispatch.Fate.UNSURE)::contains))
+                    .toList();
+            letters.save(
+                    letter.with(Letter.State.QUEUED).with(letter.dispatch().noting(missed, Dispatch.Fate.WAITING, "")));
+            return attempt(letter.id(), progress);
+        });
     }
 
     /** Makes it a draft again, for those who are not known to have it. */
@@ -114,38 +189,57 @@ public final class Outbox {
             List<String> reached = letter.dispatch().with(Dispatch.Fate.SENT);
             Draft draft = reached.isEmpty()
                     ? letter.draft()
-                    : letter.draft().withRecipients("", "", letter.dispatch().fates().keySet().stream().filter(name -> !reached.contains(name)).collect(Collectors.joining(", ")));
+                    : letter.draft()
+                            .withRecipients(
+                                    "",
+                                    "",
+                                    letter.dispatch().fates().keySet().stream()
+                                            .filter(name -> !reached.contains(name))
+                                            .collect(Collectors.joining(", ")));
             return letter.rewritten(letter.account(), draft, workspace.now()).with(Letter.State.EDITING);
         }));
     }
 
     public void remove(long id) throws IOException {
-        turn().run(() -> workspace.store().letters.remove(workspace.store().letters.get(id).id()));
+        turn().run(() -> workspace
+                .store()
+                .letters
+                .remove(workspace.store().letters.get(id).id()));
     }
 
-    /** {@code queued} stands in for a letter that another thread has finished meanwhile. */
-    Report attempt(Letter queued, Progress progress) throws IOException {
+    /** For whoever has the turn. */
+    private Report attempt(long id, Progress progress) throws IOException {
         Letters letters = workspace.store().letters;
-        long id = queued.id();
-        return turn().take(() -> {
-            if (letters.find(id).filter(Letter::inOutbox).isEmpty()) {
-                return new Report(queued.dispatch().noting(queued.dispatch().fates().keySet(), Dispatch.Fate.SENT, "").asCopied(), Optional.empty(), false);
-            }
-            Optional<Failure> obstacle = Optional.empty();
-            try {
-                deliver(letters.get(id), progress);
-                keepCopy(letters.get(id));
-            } catch (IOException | RuntimeException | OutOfMemoryError e) {
-                obstacle = Optional.of(Failure.of(e));
-            }
-            return settle(letters.get(id), obstacle);
-        });
+        Optional<Failure> obstacle = Optional.empty();
+        try {
+            deliver(letters.get(id), progress);
+            keepCopy(letters.get(id));
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            obstacle = Optional.of(cancelledOr(Failure.of(e), progress));
+        }
+        return settle(letters.get(id), obstacle);
+    }
+
+    /** Mail that was cancelled while its connection hung must not go out later. */
+    private static Failure cancelledOr(Failure failure, Progress progress) {
+        try {
+            progress.at(0, 0);
+            return failure;
+        } catch (Failure cancelled) {
+            return cancelled;
+        }
     }
 
     private Report settle(Letter letter, Optional<Failure> obstacle) throws IOException {
         LocalStore store = workspace.store();
-        String problem = obstacle.map(Failure::getMessage).filter(text -> letter.dispatch().with(Dispatch.Fate.REFUSED).isEmpty()).orElse("");
-        Dispatch dispatch = letter.dispatch().withProblem(letter.dispatch().reachedAll() && !problem.isEmpty() ? "it was sent, but there is no copy in Sent yet: " + problem : problem);
+        String problem = obstacle.map(Failure::getMessage)
+                .filter(text -> letter.dispatch().with(Dispatch.Fate.REFUSED).isEmpty())
+                .orElse("");
+        Dispatch dispatch = letter.dispatch()
+                .withProblem(
+                        letter.dispatch().reachedAll() && !problem.isEmpty()
+                                ? "it was sent, but there is no copy in Sent yet: " + problem
+                                : problem);
         if (dispatch.reachedAll() && dispatch.copied()) {
             store.atOnce(() -> {
                 store.letters.remove(letter.id());
@@ -154,8 +248,11 @@ public final class Outbox {
             });
             return new Report(dispatch, obstacle, false);
         }
-        boolean held = letter.state() == Letter.State.HELD || obstacle.map(failure -> FOR_THE_USER.contains(failure.code())).orElse(true);
-        store.letters.save(letter.with(dispatch).with(held && !dispatch.reachedAll() ? Letter.State.HELD : Letter.State.QUEUED));
+        boolean held = letter.state() == Letter.State.HELD
+                || obstacle.map(failure -> FOR_THE_USER.contains(failure.code()))
+                        .orElse(true);
+        store.letters.save(
+                letter.with(dispatch).with(held && !dispatch.reachedAll() ? Letter.State.HELD : Letter.State.QUEUED));
         return new Report(dispatch, obstacle, held);
     }
 
@@ -164,14 +261,19 @@ public final class Outbox {
         if (waiting.isEmpty()) {
             return;
         }
-        List<String> addresses = Stream.concat(Stream.of(letter.account()), waiting.stream()).toList();
+        List<String> addresses =
+                Stream.concat(Stream.of(letter.account()), waiting.stream()).toList();
         try (SmtpSession smtp = workspace.connector(letter.account()).smtp(SmtpSession.needsUtf8(addresses))) {
             for (Outgoing mail : new Packing(workspace, letter).deliveries()) {
-                List<String> recipients = mail.recipients().stream().filter(waiting::contains).toList();
+                List<String> recipients =
+                        mail.recipients().stream().filter(waiting::contains).toList();
                 if (!recipients.isEmpty()) {
                     long size = mail.size();
                     smtp.check(addresses, size);
-                    transmit(letter.id(), smtp, new Outgoing(recipients, out -> mail.content().writeTo(progress.watching(out, size))));
+                    transmit(
+                            letter.id(),
+                            smtp,
+                            new Outgoing(recipients, out -> mail.content().writeTo(progress.watching(out, size))));
                 }
             }
         }
@@ -190,7 +292,9 @@ public final class Outbox {
                 note(id, mail, Dispatch.Fate.WAITING, "");
             }
             // While nobody has it, the whole mail can still be put right.
-            if (!refused || !note(id, mail, Dispatch.Fate.REFUSED, String.valueOf(failure.getMessage())).hasLeft()) {
+            if (!refused
+                    || !note(id, mail, Dispatch.Fate.REFUSED, String.valueOf(failure.getMessage()))
+                            .hasLeft()) {
                 throw failure;
             }
             return;
@@ -199,17 +303,25 @@ public final class Outbox {
     }
 
     private Dispatch note(long id, Outgoing mail, Dispatch.Fate fate, String problem) throws IOException {
-        return workspace.store().letters.change(id, letter -> letter.with(letter.dispatch().noting(mail.recipients(), fate, problem))).dispatch();
+        return workspace
+                .store()
+                .letters
+                .change(id, letter -> letter.with(letter.dispatch().noting(mail.recipients(), fate, problem)))
+                .dispatch();
     }
 
     private void keepCopy(Letter letter) throws IOException {
-        if (letter.dispatch().copied() || letter.dispatch().with(Dispatch.Fate.SENT).isEmpty()) {
+        if (letter.dispatch().copied()
+                || letter.dispatch().with(Dispatch.Fate.SENT).isEmpty()) {
             return;
         }
         Account account = workspace.account(letter.account());
         Packing packing = new Packing(workspace, letter);
         // Their own copy may appear a little later than ours would be looked for.
-        if (Provider.ofServers(account.imap(), account.smtp()).filter(Provider::isSuite).isEmpty() || !packing.opensForSender()) {
+        if (Provider.ofServers(account.imap(), account.smtp())
+                        .filter(Provider::isSuite)
+                        .isEmpty()
+                || !packing.opensForSender()) {
             try (ImapSession imap = workspace.connector(letter.account()).imap()) {
                 packing.keepIn(MailFolder.Role.SENT, imap);
             }

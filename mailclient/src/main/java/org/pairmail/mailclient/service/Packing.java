@@ -1,43 +1,53 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.core.Address;
-import org.pairmail.mailclient.store.Blobs;
-import org.pairmail.mailclient.mail.DraftMessage;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.store.Folders;
-import java.io.IOException;
-import org.pairmail.mailclient.net.ImapSession;
-import java.time.Instant;
-import org.pairmail.mailclient.store.Letter;
-import java.util.List;
-import org.pairmail.mailclient.store.MailFolder;
-import org.pairmail.plugin.internal.mime.Mailbox;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
-import org.pairmail.mailclient.net.Outgoing;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.pairmail.core.Address;
 import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.DraftMessage;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.net.Outgoing;
+import org.pairmail.mailclient.store.Blobs;
+import org.pairmail.mailclient.store.Folders;
+import org.pairmail.mailclient.store.Letter;
+import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.vault.Sealing;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** Turns a letter into what servers get. It is the only place where mail goes unsealed, and only by the letter's word. */
 final class Packing {
     private final Workspace workspace;
     private final Letter letter;
     private final Sealing sealing;
-    private final DraftMessage message;
+    private final Mailbox author;
 
     Packing(Workspace workspace, Letter letter) throws IOException {
         this.workspace = workspace;
         this.letter = letter;
-        Account account = workspace.account(letter.account());
-        Address author = authorOf(letter);
+        Address from = authorOf(letter);
+        sealing = new Sealing(workspace.keyring, from);
+        author = new Mailbox(workspace.account(letter.account()).name(), from.toString());
+    }
+
+    private DraftMessage message(String messageId) throws IOException {
         Blobs blobs = workspace.store().blobs;
-        sealing = new Sealing(workspace.keyring, author);
-        message = new DraftMessage(letter.draft(), new Mailbox(account.name(), author.toString()), letter.messageId(), Instant.ofEpochSecond(letter.time()),
+        return new DraftMessage(
+                letter.draft(),
+                author,
+                messageId,
+                Instant.ofEpochSecond(letter.time()),
                 file -> blobs.open(new Blobs.Blob(file.blob(), file.size())));
     }
 
     static Address authorOf(Letter letter) throws PairmailException {
-        return Address.parse(letter.draft().from().isBlank() ? letter.account() : letter.draft().from());
+        return Address.parse(
+                letter.draft().from().isBlank()
+                        ? letter.account()
+                        : letter.draft().from());
     }
 
     /** One for each SMTP transaction. */
@@ -45,7 +55,9 @@ final class Packing {
         try {
             return letter.dispatch().plain()
                     ? List.of(unsealed("Bcc"))
-                    : sealing.seal(message.toSend(true)).deliveries().stream().map(Outgoing::of).toList();
+                    : sealing.seal(message(letter.messageId()).toSend(true)).deliveries().stream()
+                            .map(Outgoing::of)
+                            .toList();
         } catch (MessagingException e) {
             throw Failure.of(e);
         }
@@ -68,13 +80,16 @@ final class Packing {
             FolderList.update(folders, letter.account(), imap);
         }
         MailFolder folder = folders.withRole(letter.account(), role);
-        if (!imap.select(folder.name()).has(letter.messageId())) {
-            imap.append(folder.name(), ownCopy(role), role == MailFolder.Role.DRAFTS);
+        // What a provider files of a guest's mail is no use to its sender, so that must not pass for the copy.
+        String messageId =
+                opensForSender() ? letter.messageId() : letter.messageId().replace("<", "<own.");
+        if (!imap.select(folder.name()).has(messageId)) {
+            imap.append(folder.name(), ownCopy(role, message(messageId)), role == MailFolder.Role.DRAFTS);
         }
         return folder;
     }
 
-    private Outgoing ownCopy(MailFolder.Role role) throws IOException {
+    private Outgoing ownCopy(MailFolder.Role role, DraftMessage message) throws IOException {
         try {
             if (role == MailFolder.Role.DRAFTS) {
                 return Outgoing.of(sealing.ownCopy(message.toKeep(sealing.keeper())));
@@ -86,7 +101,7 @@ final class Packing {
     }
 
     private Outgoing unsealed(String... withoutHeaders) throws IOException, MessagingException {
-        MimeMessage plain = message.toSend(false);
+        MimeMessage plain = message(letter.messageId()).toSend(false);
         return new Outgoing(letter.draft().recipients(), out -> {
             try {
                 plain.writeTo(out, withoutHeaders);

@@ -1,22 +1,23 @@
 package org.pairmail.mailclient.service;
 
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.pairmail.core.PairmailException;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.mail.Flag;
-import org.pairmail.mailclient.store.Head;
-import java.io.IOException;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.mail.SizeLimit;
 import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.net.SelectedFolder;
+import org.pairmail.mailclient.store.Head;
 import org.pairmail.mailclient.store.Kinship;
-import java.util.List;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRow;
 import org.pairmail.plugin.internal.mime.MailSize;
-import java.util.Optional;
-import org.pairmail.core.PairmailException;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.net.SelectedFolder;
-import org.pairmail.mailclient.mail.ShownMail;
-import org.pairmail.mailclient.mail.SizeLimit;
+
 /** Opens mail, and fetches it first if this device does not have it. What it decrypts stays in memory. */
 public final class Reading {
     /** While one is being opened it is in memory twice, so larger ones take turns. */
@@ -83,7 +84,8 @@ public final class Reading {
         try (ImapSession imap = workspace.connector(home.account()).imap()) {
             SelectedFolder selected = imap.select(home.name());
             if (selected.validity != home.validity() || row.uid() == 0) {
-                throw new Failure("no-such-mail", "the server has numbered its mail anew; check for mail, and try again");
+                throw new Failure(
+                        "no-such-mail", "the server has numbered its mail anew; check for mail, and try again");
             }
             fetch(selected, row, progress);
         }
@@ -91,7 +93,12 @@ public final class Reading {
 
     void fetch(SelectedFolder selected, MailRow row, Progress progress) throws IOException {
         MailSize.check(row.size(), SizeLimit.ofMail());
-        workspace.store().blobs.keepMail(row.id(), out -> selected.download(row.uid(), SizeLimit.ofMail(), progress.watching(out, row.size())));
+        workspace
+                .store()
+                .blobs
+                .keepMail(
+                        row.id(),
+                        out -> selected.download(row.uid(), SizeLimit.ofMail(), progress.watching(out, row.size())));
     }
 
     private void describe(MailRow row, ShownMail mail, MailRow.Stage stage) throws IOException {

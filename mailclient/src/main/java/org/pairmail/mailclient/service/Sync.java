@@ -1,31 +1,41 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.mailclient.net.Connector;
-import org.pairmail.core.internal.support.Failure;
-import java.util.HashSet;
 import java.io.IOException;
-import org.pairmail.mailclient.net.ImapSession;
-import org.pairmail.mailclient.store.Letter;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.Outcome;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.net.Connector;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.net.SelectedFolder;
+import org.pairmail.mailclient.store.Letter;
 import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRow;
 import org.pairmail.mailclient.store.MailRows;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.net.SelectedFolder;
-import java.util.Set;
 import org.pairmail.mailclient.vault.Turn;
+
 /** One account's connection to its IMAP server, for one thread. Only {@link #abort} may come from another. */
 public final class Sync implements AutoCloseable {
+    private static final Set<Protection.Level> OPENED = Set.of(Protection.Level.VERIFIED, Protection.Level.UNVERIFIED);
+
     private final Workspace workspace;
-    private final Reading reading;
+
     private final Connector connector;
     private final Listener listener;
     private final LocalStore store;
     private final String account;
+    private final Examining examining;
+
+    /** By Message-ID. They are tried again when the user asks, or with a new connection. */
+    private final Set<String> refusedDrafts = new HashSet<>();
+
     private @Nullable ImapSession session;
 
     /** It is called in the thread that syncs. */
@@ -45,11 +55,12 @@ public final class Sync implements AutoCloseable {
 
     Sync(Workspace workspace, Reading reading, Connector connector, Listener listener) throws IOException {
         this.workspace = workspace;
-        this.reading = reading;
+
         this.connector = connector;
         this.listener = listener;
         store = workspace.store();
         account = connector.account.address();
+        examining = new Examining(store, reading);
     }
 
     public void everything() throws IOException {
@@ -63,6 +74,7 @@ public final class Sync implements AutoCloseable {
     }
 
     public void retryShutMail() throws IOException {
+        refusedDrafts.clear();
         store.mail.retry(MailRow.Stage.SHUT);
         store.mail.retry(MailRow.Stage.DELAYED);
     }
@@ -90,12 +102,15 @@ public final class Sync implements AutoCloseable {
 
     private Set<Long> exchange(MailFolder folder) throws IOException {
         try {
-            return folder.validity() == MailFolder.TO_CREATE ? Set.of() : new FolderSync(store, imap(), listener).run(folder);
+            return folder.validity() == MailFolder.TO_CREATE
+                    ? Set.of()
+                    : new FolderSync(store, imap(), listener).run(folder);
         } catch (Failure failure) {
             if (!failure.code().equals(ImapSession.REFUSED)) {
                 throw failure;
             }
-            listener.refused(new Failure(failure.code(), folder.path() + " could not be read: " + failure.getMessage()));
+            listener.refused(
+                    new Failure(failure.code(), folder.path() + " could not be read: " + failure.getMessage()));
             return Set.of();
         }
     }
@@ -104,15 +119,30 @@ public final class Sync implements AutoCloseable {
     public int bodies(Predicate<MailFolder> chosen, int most) throws IOException {
         return turn().take(() -> {
             for (MailFolder folder : store.folders.of(account)) {
-                if (chosen.test(folder) && !store.mail.unexamined(folder.id(), 1).isEmpty()) {
+                if (chosen.test(folder)
+                        && !store.mail.unexamined(folder.id(), 1).isEmpty()) {
                     Optional<SelectedFolder> selected = selectIfUnchanged(folder);
                     if (selected.isPresent()) {
-                        return new Examining(store, reading).batch(folder, selected.get(), most);
+                        return examine(folder, selected.get(), most);
                     }
                 }
             }
             return 0;
         });
+    }
+
+    /** Some servers hang up on one damaged mail. If this one answers again, the work goes on. */
+    private int examine(MailFolder folder, SelectedFolder selected, int most) throws IOException {
+        try {
+            return examining.batch(folder, selected, most);
+        } catch (Failure failure) {
+            if (!failure.code().equals(ImapSession.OFFLINE)) {
+                throw failure;
+            }
+            close();
+            session = connector.imap();
+            return 1;
+        }
     }
 
     private Optional<SelectedFolder> selectIfUnchanged(MailFolder folder) throws IOException {
@@ -129,7 +159,9 @@ public final class Sync implements AutoCloseable {
     /** A draft leaves this device's own keeping only once the server's copy has come back and opened. */
     private void uploadDrafts() throws IOException {
         for (Letter letter : store.letters.all()) {
-            if (letter.state() == Letter.State.DRAFT && letter.account().equals(account)) {
+            if (letter.state() == Letter.State.DRAFT
+                    && letter.account().equals(account)
+                    && !refusedDrafts.contains(letter.messageId())) {
                 try {
                     upload(letter);
                 } catch (IOException e) {
@@ -137,7 +169,9 @@ public final class Sync implements AutoCloseable {
                     if (Set.of(ImapSession.OFFLINE, Progress.CANCELLED).contains(failure.code())) {
                         throw e;
                     }
-                    listener.refused(new Failure(failure.code(), "a draft stays on this device alone, since " + failure.getMessage()));
+                    refusedDrafts.add(letter.messageId());
+                    listener.refused(new Failure(
+                            failure.code(), "a draft stays on this device alone, since " + failure.getMessage()));
                 }
             }
         }
@@ -146,11 +180,22 @@ public final class Sync implements AutoCloseable {
     private void upload(Letter letter) throws IOException {
         MailFolder drafts = new Packing(workspace, letter).keepIn(MailFolder.Role.DRAFTS, imap());
         exchange(drafts);
-        bodies(folder -> folder.id() == drafts.id(), Integer.MAX_VALUE);
+        int examined;
+        do {
+            examined = bodies(folder -> folder.id() == drafts.id(), Integer.MAX_VALUE);
+        } while (examined > 0);
         store.atOnce(() -> {
-            if (store.letters.find(letter.id()).equals(Optional.of(letter)) && store.mail.hasOpened(drafts.id(), letter.messageId())) {
+            List<Long> copies = store.mail.withMessageId(drafts.id(), letter.messageId());
+            if (!store.letters.find(letter.id()).equals(Optional.of(letter))) {
+                // It has been reopened, sent or discarded meanwhile.
+                store.mail.move(copies, MailRows.PURGED);
+            } else if (store.lists.withIds(copies).stream()
+                    .flatMap(copy -> copy.level().stream())
+                    .anyMatch(OPENED::contains)) {
                 store.letters.remove(letter.id());
                 store.mail.move(List.of(letter.origin().replaces()), MailRows.PURGED);
+            } else {
+                throw new Failure(Outcome.DAMAGED.code(), "the server's copy of it does not open");
             }
         });
         exchange(store.folders.get(drafts.id()));

@@ -1,23 +1,24 @@
 package org.pairmail.mailclient.service;
 
+import java.io.IOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import org.pairmail.mailclient.net.Connector;
-import java.time.Duration;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
-import org.pairmail.mailclient.net.ImapSession;
 import java.util.List;
-import org.pairmail.mailclient.store.LocalStore;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.net.Connector;
+import org.pairmail.mailclient.net.ImapSession;
+import org.pairmail.mailclient.store.LocalStore;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRow;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+
 /** Keeps one account up to date: at once when the server or the user has news, and now and then in any case. */
 public final class Watcher implements AutoCloseable {
     private static final Duration BETWEEN_FULL_LOOKS = Duration.ofMinutes(3);
@@ -35,7 +36,11 @@ public final class Watcher implements AutoCloseable {
     private volatile @Nullable Sync sync;
     private volatile @Nullable Connector idling;
     private long lastFullLook = System.nanoTime();
+    private long nextRenewal = System.nanoTime();
     private int keyringVersion;
+    private boolean fullLookOwed;
+    private boolean sendingRefused;
+    private volatile boolean idleRefused;
 
     /**
      * How the account stands.
@@ -98,21 +103,32 @@ public final class Watcher implements AutoCloseable {
     private boolean look() throws IOException {
         wakeUps.drainPermits();
         boolean asked = fullLookWanted;
-        boolean full = asked || System.nanoTime() - lastFullLook >= BETWEEN_FULL_LOOKS.toNanos();
+        fullLookWanted = false;
+        fullLookOwed |= asked;
+        boolean full = fullLookOwed || System.nanoTime() - lastFullLook >= BETWEEN_FULL_LOOKS.toNanos();
         Set<Long> folders = Set.copyOf(wanted);
         wanted.removeAll(folders);
         listener.status(new Status(asked, 0, Optional.empty()));
+        renewKeysIfDue();
+        if (idleRefused) {
+            // The old connection would hide that the password is no longer good.
+            idleRefused = false;
+            disconnect();
+        }
         Sync connected = sync == null ? service.connect(account, listener) : sync;
         sync = connected;
-        boolean hadMailToSend = service.outbox.hasQueued(account);
-        boolean unsent = hadMailToSend && service.outbox.flush(account);
+        sendingRefused &= !asked;
+        boolean hadMailToSend = !sendingRefused && service.outbox.hasQueued(account);
         if (hadMailToSend) {
-            listener.changed();
+            send();
         }
-        connected.headers(folder -> full || folder.role() == MailFolder.Role.INBOX || folders.contains(folder.id()) || (hadMailToSend && folder.role() == MailFolder.Role.SENT));
+        connected.headers(folder -> full
+                || folder.role() == MailFolder.Role.INBOX
+                || folders.contains(folder.id())
+                || (hadMailToSend && folder.role() == MailFolder.Role.SENT));
         startIdling();
         if (full) {
-            fullLookWanted = false;
+            fullLookOwed = false;
             lastFullLook = System.nanoTime();
             workspace.store().mail.retry(MailRow.Stage.DELAYED);
         }
@@ -123,10 +139,30 @@ public final class Watcher implements AutoCloseable {
         fetchBodies(connected);
         if (full) {
             workspace.store().index.add(List.of());
-            workspace.keyring.renew().forEach(listener::refused);
+
             workspace.keyring.keepPairKeys();
         }
-        return unsent;
+        return !sendingRefused && service.outbox.hasQueued(account);
+    }
+
+    private void send() throws IOException {
+        for (Outbox.Report report : service.outbox.flush(account)) {
+            sendingRefused |= report.ranInto(Connector.LOGIN_REFUSED);
+            if (report.needsTheUser()) {
+                listener.refused(new Failure(
+                        "partly-sent",
+                        "mail in the outbox needs you: " + report.dispatch().describeProblems()));
+            }
+        }
+        listener.changed();
+    }
+
+    /** Beside the mail, so that neither server waits for the other. */
+    private void renewKeysIfDue() {
+        if (System.nanoTime() - nextRenewal >= 0) {
+            nextRenewal = System.nanoTime() + BETWEEN_FULL_LOOKS.toNanos();
+            inBackground(() -> workspace.keyring.renew().forEach(listener::refused));
+        }
     }
 
     /** It gives way to news after each batch. */
@@ -135,7 +171,12 @@ public final class Watcher implements AutoCloseable {
         for (int most = 40; connected.bodies(folder -> true, most) > 0; most = Integer.MAX_VALUE) {
             listener.changed();
             LocalStore store = workspace.store();
-            listener.status(new Status(true, store.mail.countUnexamined(store.folders.of(account).stream().map(MailFolder::id).toList()), Optional.empty()));
+            listener.status(new Status(
+                    true,
+                    store.mail.countUnexamined(store.folders.of(account).stream()
+                            .map(MailFolder::id)
+                            .toList()),
+                    Optional.empty()));
             if (closed || wakeUps.availablePermits() > 0) {
                 return;
             }
@@ -158,6 +199,7 @@ public final class Watcher implements AutoCloseable {
                     wakeUps.release();
                 }
             } catch (IOException | RuntimeException broken) {
+                idleRefused = Failure.of(broken).code().equals(Connector.LOGIN_REFUSED);
                 LockSupport.parkNanos(5 * FIRST_RETRY.toNanos());
                 idling = null;
                 wakeUps.release();

@@ -1,15 +1,16 @@
 package org.pairmail.mailclient.service;
 
-import org.pairmail.mailclient.net.AccessTokens;
-import org.pairmail.mailclient.vault.Account;
-import org.pairmail.mailclient.net.Connector;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
 import java.time.Instant;
-import org.pairmail.mailclient.vault.Keyring;
-import org.pairmail.mailclient.store.LocalStore;
 import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.net.AccessTokens;
+import org.pairmail.mailclient.net.Connector;
+import org.pairmail.mailclient.store.LocalStore;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.Keyring;
 import org.pairmail.mailclient.vault.Vault;
+
 /** What all services of one unlocked profile share. */
 final class Workspace implements AutoCloseable {
     final Vault vault;
@@ -40,8 +41,11 @@ final class Workspace implements AutoCloseable {
     }
 
     Account account(String address) throws Failure {
-        return vault.accounts().stream().filter(account -> account.address().equals(address)).findFirst()
-                .orElseThrow(() -> new Failure("no-account", "there is no account for " + address + "; see: pairmail account"));
+        return vault.accounts().stream()
+                .filter(account -> account.address().equals(address))
+                .findFirst()
+                .orElseThrow(() ->
+                        new Failure("no-account", "there is no account for " + address + "; see: pairmail account"));
     }
 
     Connector connector(String address) throws IOException {

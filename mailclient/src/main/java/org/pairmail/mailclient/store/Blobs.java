@@ -1,13 +1,14 @@
 package org.pairmail.mailclient.store;
 
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import org.pairmail.core.internal.support.Failure;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Optional;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
+
 /** Whole mails as the server holds them, and the attachments of letters, in sealed chunks. */
 public final class Blobs {
     private static final int CHUNK_BYTES = 1 << 20;
@@ -25,7 +26,8 @@ public final class Blobs {
     public void keepMail(long mail, PrivateFiles.Content content) throws IOException {
         Blob kept = write("mail", mail, content);
         // What a killed process left half written.
-        database.change(handle -> handle.execute("DELETE FROM blobs WHERE mail = ? AND id < ? AND size IS NULL", mail, kept.id));
+        database.change(handle ->
+                handle.execute("DELETE FROM blobs WHERE mail = ? AND id < ? AND size IS NULL", mail, kept.id));
     }
 
     public Blob keepAttachment(long letter, PrivateFiles.Content content) throws IOException {
@@ -56,8 +58,10 @@ public final class Blobs {
     }
 
     private Optional<Blob> ofMail(long mail) throws IOException {
-        return database.read(handle -> handle.select("SELECT id, size FROM blobs WHERE mail = ? AND size IS NOT NULL", mail)
-                .map((row, context) -> new Blob(row.getLong(1), row.getLong(2))).findFirst());
+        return database.read(
+                handle -> handle.select("SELECT id, size FROM blobs WHERE mail = ? AND size IS NOT NULL", mail)
+                        .map((row, context) -> new Blob(row.getLong(1), row.getLong(2)))
+                        .findFirst());
     }
 
     public InputStream open(Blob blob) {
@@ -87,13 +91,21 @@ public final class Blobs {
     }
 
     private byte[] readChunk(long blob, int number) throws IOException {
-        return cipher.open(place(blob, number), database.read(handle -> handle.select("SELECT sealed FROM chunks WHERE blob = ? AND number = ?", blob, number)
-                .mapTo(byte[].class).findOne()).orElseThrow(StoreCipher::damaged));
+        return cipher.open(
+                place(blob, number),
+                database.read(handle -> handle.select(
+                                        "SELECT sealed FROM chunks WHERE blob = ? AND number = ?", blob, number)
+                                .mapTo(byte[].class)
+                                .findOne())
+                        .orElseThrow(StoreCipher::damaged));
     }
 
     /** Each chunk is a transaction of its own, so that a slow source holds up no other writer. */
     private Blob write(String ownerColumn, long owner, PrivateFiles.Content content) throws IOException {
-        long id = database.write(handle -> handle.select("INSERT INTO blobs (" + ownerColumn + ") VALUES (?) RETURNING id", owner).mapTo(long.class).one());
+        long id = database.write(
+                handle -> handle.select("INSERT INTO blobs (" + ownerColumn + ") VALUES (?) RETURNING id", owner)
+                        .mapTo(long.class)
+                        .one());
         Chunks chunks = new Chunks(id);
         try {
             content.writeTo(chunks);

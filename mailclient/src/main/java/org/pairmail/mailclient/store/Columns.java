@@ -3,6 +3,7 @@ package org.pairmail.mailclient.store;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+
 /** The values of a row that was read as a map. */
 final class Columns {
     private Columns() {}

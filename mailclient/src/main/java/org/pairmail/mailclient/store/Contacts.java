@@ -1,14 +1,16 @@
 package org.pairmail.mailclient.store;
 
-import org.pairmail.core.Address;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import org.pairmail.plugin.internal.mime.Mailbox;
 import java.util.Map;
 import java.util.Optional;
+import org.pairmail.core.Address;
 import org.pairmail.mailclient.mail.SafeText;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** People to offer while an address is typed. */
 public final class Contacts {
     private static final int MAX_KNOWN = 5000;
@@ -26,13 +28,17 @@ public final class Contacts {
         database.change(handle -> {
             for (Mailbox person : people) {
                 Optional<String> address = person.canonical().map(Address::toString);
-                String name = person.name().contains("@") || person.name().length() > 100 ? "" : SafeText.line(person.name());
+                String name =
+                        person.name().contains("@") || person.name().length() > 100 ? "" : SafeText.line(person.name());
                 if (address.isPresent()) {
                     long id = cipher.hash("contact " + address.get());
                     byte[] sealed = cipher.seal("contact " + id, (address.get() + " " + name).getBytes(UTF_8));
                     int nameless = address.get().getBytes(UTF_8).length + 1 + StoreCipher.OVERHEAD;
-                    handle.execute("INSERT INTO contacts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET uses = uses + 1, sealed = IIF(length(sealed) = ?, excluded.sealed, sealed)",
-                            id, sealed, nameless);
+                    handle.execute(
+                            "INSERT INTO contacts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET uses = uses + 1, sealed = IIF(length(sealed) = ?, excluded.sealed, sealed)",
+                            id,
+                            sealed,
+                            nameless);
                 }
             }
         });
@@ -41,8 +47,13 @@ public final class Contacts {
     /** The most used first. */
     public List<Mailbox> all() throws IOException {
         List<Mailbox> people = new ArrayList<>();
-        for (Map<String, Object> row : database.read(handle -> handle.select("SELECT * FROM contacts ORDER BY uses DESC LIMIT ?", MAX_KNOWN).mapToMap().list())) {
-            String[] halves = new String(cipher.open("contact " + Columns.number(row, "id"), Columns.bytes(row, "sealed")), UTF_8).split(" ", 2);
+        for (Map<String, Object> row :
+                database.read(handle -> handle.select("SELECT * FROM contacts ORDER BY uses DESC LIMIT ?", MAX_KNOWN)
+                        .mapToMap()
+                        .list())) {
+            String[] halves = new String(
+                            cipher.open("contact " + Columns.number(row, "id"), Columns.bytes(row, "sealed")), UTF_8)
+                    .split(" ", 2);
             people.add(new Mailbox(halves[1], halves[0]));
         }
         return people;

@@ -1,10 +1,11 @@
 package org.pairmail.mailclient.store;
 
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+
 /**
  * How far the sending of a letter has come. These names are stored.
  *
@@ -25,7 +26,9 @@ public record Dispatch(boolean plain, Map<String, Fate> fates, Map<String, Strin
     }
 
     public List<String> with(Fate fate) {
-        return fates.keySet().stream().filter(recipient -> fates.get(recipient) == fate).toList();
+        return fates.keySet().stream()
+                .filter(recipient -> fates.get(recipient) == fate)
+                .toList();
     }
 
     /** Whether anyone has, or may have, got it. */
@@ -62,8 +65,12 @@ public record Dispatch(boolean plain, Map<String, Fate> fates, Map<String, Strin
 
     public String describeProblems() {
         return problems.entrySet().stream()
-                .collect(Collectors.groupingBy(Map.Entry::getValue, LinkedHashMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.joining(", "))))
-                .entrySet().stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getValue,
+                        LinkedHashMap::new,
+                        Collectors.mapping(Map.Entry::getKey, Collectors.joining(", "))))
+                .entrySet()
+                .stream()
                 .map(problem -> (problem.getValue().isEmpty() ? "" : problem.getValue() + ": ") + problem.getKey())
                 .collect(Collectors.joining("; "));
     }

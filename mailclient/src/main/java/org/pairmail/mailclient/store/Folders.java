@@ -1,13 +1,14 @@
 package org.pairmail.mailclient.store;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
+import org.pairmail.core.internal.support.Failure;
+
 /** The folders of all accounts. */
 public final class Folders {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -19,8 +20,6 @@ public final class Folders {
     /** What is sealed of a folder. These names are stored. */
     public record Name(String account, String name, char separator, MailFolder.Role role) {}
 
-    
-
     Folders(LocalDatabase database, StoreCipher cipher) {
         this.database = database;
         this.cipher = cipher;
@@ -29,12 +28,22 @@ public final class Folders {
     public List<MailFolder> all() throws IOException {
         List<MailFolder> folders = new ArrayList<>();
         for (Map<String, Object> row : database.read(handle -> handle.select(
-                "SELECT folders.*, COALESCE(count, 0) AS count FROM folders LEFT JOIN unread ON folder = id").mapToMap().list())) {
+                        "SELECT folders.*, COALESCE(count, 0) AS count FROM folders LEFT JOIN unread ON folder = id")
+                .mapToMap()
+                .list())) {
             Name name = JSON.readValue(cipher.open(PLACE, Columns.bytes(row, "sealed")), Name.class);
-            folders.add(new MailFolder(Columns.number(row, "id"), name.account, name.name, name.separator, name.role,
-                    Columns.number(row, "validity"), Columns.number(row, "modseq"), (int) Columns.number(row, "count")));
+            folders.add(new MailFolder(
+                    Columns.number(row, "id"),
+                    name.account,
+                    name.name,
+                    name.separator,
+                    name.role,
+                    Columns.number(row, "validity"),
+                    Columns.number(row, "modseq"),
+                    (int) Columns.number(row, "count")));
         }
-        folders.sort(Comparator.comparing(MailFolder::role).thenComparing(MailFolder::path, String.CASE_INSENSITIVE_ORDER));
+        folders.sort(
+                Comparator.comparing(MailFolder::role).thenComparing(MailFolder::path, String.CASE_INSENSITIVE_ORDER));
         return folders;
     }
 
@@ -43,26 +52,42 @@ public final class Folders {
     }
 
     public MailFolder get(long id) throws IOException {
-        return all().stream().filter(folder -> folder.id() == id).findFirst().orElseThrow(() -> new Failure("no-such-folder", "that folder is gone"));
+        return all().stream()
+                .filter(folder -> folder.id() == id)
+                .findFirst()
+                .orElseThrow(() -> new Failure("no-such-folder", "that folder is gone"));
     }
 
     /** If there is none, it is made here now, and on the server at the next chance. */
     public MailFolder withRole(String account, MailFolder.Role role) throws IOException {
-        Optional<MailFolder> known = of(account).stream().filter(folder -> folder.role() == role).findFirst();
-        return known.isPresent() ? known.get() : add(new Name(account, role.usualName(), '/', role), MailFolder.TO_CREATE);
+        Optional<MailFolder> known =
+                of(account).stream().filter(folder -> folder.role() == role).findFirst();
+        return known.isPresent()
+                ? known.get()
+                : add(new Name(account, role.usualName(), '/', role), MailFolder.TO_CREATE);
     }
 
     public MailFolder add(Name name, long validity) throws IOException {
         return database.write(handle -> {
-            Optional<MailFolder> known = of(name.account).stream().filter(folder -> folder.name().equals(name.name)).findFirst();
-            return known.isPresent() ? known.get() : get(handle.select("INSERT INTO folders (sealed, validity) VALUES (?, ?) RETURNING id",
-                    cipher.seal(PLACE, JSON.writeValueAsBytes(name)), validity).mapTo(long.class).one());
+            Optional<MailFolder> known = of(name.account).stream()
+                    .filter(folder -> folder.name().equals(name.name))
+                    .findFirst();
+            return known.isPresent()
+                    ? known.get()
+                    : get(handle.select(
+                                    "INSERT INTO folders (sealed, validity) VALUES (?, ?) RETURNING id",
+                                    cipher.seal(PLACE, JSON.writeValueAsBytes(name)),
+                                    validity)
+                            .mapTo(long.class)
+                            .one());
         });
     }
 
     public void rename(long id, Name name) throws IOException {
-        database.change(handle -> handle.execute("UPDATE folders SET sealed = ?, validity = MAX(validity, 0) WHERE id = ?",
-                cipher.seal(PLACE, JSON.writeValueAsBytes(name)), id));
+        database.change(handle -> handle.execute(
+                "UPDATE folders SET sealed = ?, validity = MAX(validity, 0) WHERE id = ?",
+                cipher.seal(PLACE, JSON.writeValueAsBytes(name)),
+                id));
     }
 
     /** Mail that was on its way into it goes back to where the server has it. */

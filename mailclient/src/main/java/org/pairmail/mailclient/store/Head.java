@@ -1,12 +1,14 @@
 package org.pairmail.mailclient.store;
 
-import org.pairmail.mailclient.mail.DraftMessage;
-import org.pairmail.core.internal.support.Failure;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.List;
 import java.util.Optional;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.DraftMessage;
 import org.pairmail.mailclient.mail.Protection;
 import org.pairmail.mailclient.mail.ShownMail;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /**
  * What a list shows of a mail.
  *
@@ -14,17 +16,25 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
  * @param headers a few header lines, each character a byte: the inner ones, once a sealed mail has been opened
  */
 public record Head(Optional<Protection.Level> level, boolean hasAttachments, String headers) {
-    public static final List<String> HEADER_NAMES = List.of("From", "To", "Cc", "Bcc", "Subject", "Message-ID", DraftMessage.TYPED + "To");
+    public static final List<String> HEADER_NAMES =
+            List.of("From", "To", "Cc", "Bcc", "Subject", "Message-ID", DraftMessage.TYPED + "To");
 
     private static final int MAX_LENGTH = 16 << 10;
 
     public static Head of(ShownMail mail) {
-        return new Head(Optional.of(mail.protection().level()), !mail.content().attachments().isEmpty(), mail.content().headers().lines(HEADER_NAMES, MAX_LENGTH / 8));
+        return new Head(
+                Optional.of(mail.protection().level()),
+                !mail.content().attachments().isEmpty(),
+                mail.content().headers().lines(HEADER_NAMES, MAX_LENGTH / 8));
     }
 
     byte[] seal(StoreCipher cipher, long print) {
-        return cipher.seal("head " + print,
-                (level.map(Protection.Level::name).orElse("") + (hasAttachments ? " +\n" : " -\n") + headers.substring(0, Math.min(MAX_LENGTH, headers.length()))).getBytes(ISO_8859_1));
+        return cipher.seal(
+                "head " + print,
+                (level.map(Protection.Level::name).orElse("")
+                                + (hasAttachments ? " +\n" : " -\n")
+                                + headers.substring(0, Math.min(MAX_LENGTH, headers.length())))
+                        .getBytes(ISO_8859_1));
     }
 
     /** One damaged row must not hide its folder. */
@@ -32,7 +42,12 @@ public record Head(Optional<Protection.Level> level, boolean hasAttachments, Str
         try {
             String text = new String(cipher.open("head " + print, sealed), ISO_8859_1);
             int space = text.indexOf(' ');
-            return new Head(Optional.of(text.substring(0, space)).filter(name -> !name.isEmpty()).map(Protection.Level::valueOf), text.charAt(space + 1) == '+', text.substring(space + 3));
+            return new Head(
+                    Optional.of(text.substring(0, space))
+                            .filter(name -> !name.isEmpty())
+                            .map(Protection.Level::valueOf),
+                    text.charAt(space + 1) == '+',
+                    text.substring(space + 3));
         } catch (Failure damaged) {
             return new Head(Optional.empty(), false, "");
         }

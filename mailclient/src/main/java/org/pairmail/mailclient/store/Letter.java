@@ -1,17 +1,26 @@
 package org.pairmail.mailclient.store;
 
-import org.pairmail.core.Address;
-import org.pairmail.mailclient.mail.Draft;
 import java.time.Instant;
-import org.pairmail.plugin.internal.mime.Mailbox;
+import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /**
  * A mail that is this device's to finish: a draft, or mail in the outbox. These names are stored.
  *
  * @param time when it was saved or queued, in Unix seconds
  * @param origin the mail that it began from
  */
-public record Letter(long id, String account, State state, Draft draft, String messageId, long time, Origin origin, Dispatch dispatch) {
+public record Letter(
+        long id,
+        String account,
+        State state,
+        Draft draft,
+        String messageId,
+        long time,
+        Origin origin,
+        Dispatch dispatch) {
     public enum State {
         /** A composer has it open. */
         EDITING,
@@ -49,6 +58,14 @@ public record Letter(long id, String account, State state, Draft draft, String m
     public Letter rewritten(String newAccount, Draft newDraft, Instant now) {
         String sender = newDraft.from().contains("@") ? newDraft.from() : newAccount;
         String domain = new Mailbox("", sender).canonical().map(Address::domain).orElse("pairmail.invalid");
-        return new Letter(id, newAccount, state, newDraft, "<" + Tokens.random(16) + "@" + domain + ">", now.getEpochSecond(), origin, Dispatch.NONE);
+        return new Letter(
+                id,
+                newAccount,
+                state,
+                newDraft,
+                "<" + Tokens.random(16) + "@" + domain + ">",
+                now.getEpochSecond(),
+                origin,
+                Dispatch.NONE);
     }
 }

@@ -1,16 +1,17 @@
 package org.pairmail.mailclient.store;
 
-import java.util.ArrayList;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.core.internal.support.Failure;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.time.Instant;
-import com.fasterxml.jackson.core.JacksonException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Draft;
+
 /** The drafts and the outbox. */
 public final class Letters {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -25,14 +26,18 @@ public final class Letters {
 
     public Letter create(String account, Draft draft, Letter.Origin origin, Instant now) throws IOException {
         return database.write(handle -> {
-            long id = handle.select("INSERT INTO letters (sealed) VALUES (x'') RETURNING id").mapTo(long.class).one();
-            return save(new Letter(id, account, Letter.State.EDITING, draft, "", 0, origin, Dispatch.NONE).rewritten(account, draft, now));
+            long id = handle.select("INSERT INTO letters (sealed) VALUES (x'') RETURNING id")
+                    .mapTo(long.class)
+                    .one();
+            return save(new Letter(id, account, Letter.State.EDITING, draft, "", 0, origin, Dispatch.NONE)
+                    .rewritten(account, draft, now));
         });
     }
 
     public Letter save(Letter letter) throws IOException {
         byte[] sealed = cipher.seal("letter " + letter.id(), JSON.writeValueAsBytes(letter));
-        if (database.write(handle -> handle.execute("UPDATE letters SET sealed = ? WHERE id = ?", sealed, letter.id())) == 0) {
+        if (database.write(handle -> handle.execute("UPDATE letters SET sealed = ? WHERE id = ?", sealed, letter.id()))
+                == 0) {
             throw gone();
         }
         return letter;
@@ -63,9 +68,13 @@ public final class Letters {
 
     private List<Letter> select(String rest, Object... values) throws IOException {
         List<Letter> letters = new ArrayList<>();
-        for (Map<String, Object> row : database.read(handle -> handle.select("SELECT * FROM letters " + rest, values).mapToMap().list())) {
+        for (Map<String, Object> row : database.read(handle -> handle.select("SELECT * FROM letters " + rest, values)
+                .mapToMap()
+                .list())) {
             try {
-                letters.add(JSON.readValue(cipher.open("letter " + Columns.number(row, "id"), Columns.bytes(row, "sealed")), Letter.class));
+                letters.add(JSON.readValue(
+                        cipher.open("letter " + Columns.number(row, "id"), Columns.bytes(row, "sealed")),
+                        Letter.class));
             } catch (JacksonException mightQuoteTheText) {
                 throw StoreCipher.damaged();
             }

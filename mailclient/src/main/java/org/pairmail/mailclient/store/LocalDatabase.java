@@ -1,21 +1,23 @@
 package org.pairmail.mailclient.store;
 
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
-import org.jdbi.v3.core.Handle;
-import java.io.IOException;
-import java.io.InputStream;
-import org.jdbi.v3.core.Jdbi;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
-import java.sql.SQLException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import org.jdbi.v3.core.JdbiException;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.sql.Statement;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
 /** SQLite, with one connection that writes and one that reads, so that a long write never holds up the window. */
 final class LocalDatabase implements AutoCloseable {
     private static final int VERSION = 1;
@@ -49,7 +51,8 @@ final class LocalDatabase implements AutoCloseable {
         SQLiteDataSource source = new SQLiteDataSource(config);
         source.setUrl("jdbc:sqlite:" + file.toUri().toASCIIString());
         jdbi = Jdbi.create(source);
-        int version = read(handle -> handle.select("PRAGMA user_version").mapTo(int.class).one());
+        int version = read(
+                handle -> handle.select("PRAGMA user_version").mapTo(int.class).one());
         if (version > VERSION) {
             close();
             throw new Failure("unsupported-version", "a newer Pairmail wrote " + file + "; update Pairmail");
@@ -62,7 +65,8 @@ final class LocalDatabase implements AutoCloseable {
     private static void createTables(Handle handle) throws IOException {
         try (InputStream schema = requireNonNull(LocalDatabase.class.getResourceAsStream("schema.sql"));
                 Statement statement = handle.getConnection().createStatement()) {
-            statement.executeUpdate(new String(schema.readAllBytes(), UTF_8) + "PRAGMA user_version = " + VERSION + ";");
+            statement.executeUpdate(
+                    new String(schema.readAllBytes(), UTF_8) + "PRAGMA user_version = " + VERSION + ";");
         } catch (SQLException e) {
             throw new Failure("file-error", "the mail store cannot be made: " + Failure.rootMessage(e));
         }
@@ -120,7 +124,9 @@ final class LocalDatabase implements AutoCloseable {
     private Failure explain(JdbiException thrown) {
         String cause = Failure.rootMessage(thrown);
         if (cause.matches(".*SQLITE_(FULL|IOERR_WRITE|IOERR_SHMSIZE).*")) {
-            return new Failure(LocalStore.DISK_FULL, "the disk that holds " + file.getParent() + " is full; make room and try again");
+            return new Failure(
+                    LocalStore.DISK_FULL,
+                    "the disk that holds " + file.getParent() + " is full; make room and try again");
         }
         return new Failure("file-error", file + " cannot be used: " + cause);
     }

@@ -1,10 +1,11 @@
 package org.pairmail.mailclient.store;
 
-import java.util.HexFormat;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.mailclient.vault.Turn;
+
 /** All that one profile keeps of its mail. Several threads and processes may use it at once. */
 public final class LocalStore implements AutoCloseable {
     public static final String DAMAGED = "damaged-store";

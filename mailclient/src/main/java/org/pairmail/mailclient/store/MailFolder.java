@@ -2,6 +2,7 @@ package org.pairmail.mailclient.store;
 
 import java.util.Locale;
 import org.pairmail.mailclient.mail.SafeText;
+
 /**
  * A folder of one account.
  *
@@ -9,7 +10,8 @@ import org.pairmail.mailclient.mail.SafeText;
  * @param validity its UIDVALIDITY: 0 before the first look, and {@link #TO_CREATE} while the server does not have it
  * @param modseq up to which its changes are known, or 0
  */
-public record MailFolder(long id, String account, String name, char separator, Role role, long validity, long modseq, int unread) {
+public record MailFolder(
+        long id, String account, String name, char separator, Role role, long validity, long modseq, int unread) {
     public static final long TO_CREATE = -1;
 
     /** In the order in which folders are shown. */
@@ -24,7 +26,9 @@ public record MailFolder(long id, String account, String name, char separator, R
 
         /** The name under which a missing one is made. */
         public String usualName() {
-            return this == INBOX ? name() : name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+            return this == INBOX
+                    ? name()
+                    : name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
         }
     }
 
@@ -35,6 +39,7 @@ public record MailFolder(long id, String account, String name, char separator, R
 
     /** Without the prefix under which some servers keep every folder. */
     public String path() {
-        return SafeText.line((name.startsWith("INBOX" + separator) ? name.substring("INBOX".length() + 1) : name).replace(separator, '/'));
+        return SafeText.line((name.startsWith("INBOX" + separator) ? name.substring("INBOX".length() + 1) : name)
+                .replace(separator, '/'));
     }
 }

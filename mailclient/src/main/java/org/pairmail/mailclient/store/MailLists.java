@@ -1,12 +1,13 @@
 package org.pairmail.mailclient.store;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import org.pairmail.mailclient.mail.Flag;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.pairmail.mailclient.mail.Flag;
+
 /** Lists of mail, newest first. What one costs depends on its length, and not on the folder's. */
 public final class MailLists {
     private static final String VISIBLE = "folder <> " + MailRows.PURGED + " AND flags & " + Flag.DELETED.bit + " = 0";
@@ -19,7 +20,9 @@ public final class MailLists {
     public record Page(List<Summary> rows, boolean hasOlder) {
         /** Each with its newest mail first. */
         public List<List<Summary>> threads() {
-            return List.copyOf(rows.stream().collect(Collectors.groupingBy(Summary::thread, LinkedHashMap::new, Collectors.toList())).values());
+            return List.copyOf(rows.stream()
+                    .collect(Collectors.groupingBy(Summary::thread, LinkedHashMap::new, Collectors.toList()))
+                    .values());
         }
     }
 
@@ -40,9 +43,13 @@ public final class MailLists {
             return page;
         }
         List<Summary> rows = new ArrayList<>(page.rows);
-        rows.addAll(select("INDEXED BY mail_by_thread WHERE thread IN (SELECT value FROM json_each(?)) AND id NOT IN (SELECT value FROM json_each(?)) AND folder = ? AND "
-                + VISIBLE + NEWEST_FIRST + " LIMIT ?",
-                Columns.json(rows.stream().map(Summary::thread).toList()), Columns.json(rows.stream().map(Summary::id).toList()), folder, MAX_OLDER_IN_THREADS));
+        rows.addAll(select(
+                "INDEXED BY mail_by_thread WHERE thread IN (SELECT value FROM json_each(?)) AND id NOT IN (SELECT value FROM json_each(?)) AND folder = ? AND "
+                        + VISIBLE + NEWEST_FIRST + " LIMIT ?",
+                Columns.json(rows.stream().map(Summary::thread).toList()),
+                Columns.json(rows.stream().map(Summary::id).toList()),
+                folder,
+                MAX_OLDER_IN_THREADS));
         return new Page(rows, true);
     }
 
@@ -53,10 +60,19 @@ public final class MailLists {
 
     /** Oldest first. */
     public List<Long> idsIn(long folder) throws IOException {
-        return database.read(handle -> handle.select("SELECT id FROM mail WHERE folder = ? AND " + VISIBLE + " ORDER BY arrival, id", folder).mapTo(long.class).list());
+        return database.read(handle -> handle.select(
+                        "SELECT id FROM mail WHERE folder = ? AND " + VISIBLE + " ORDER BY arrival, id", folder)
+                .mapTo(long.class)
+                .list());
     }
 
     private List<Summary> select(String rest, Object... values) throws IOException {
-        return database.read(handle -> handle.select("SELECT * FROM mail " + rest, values).mapToMap().list()).stream().map(row -> Summary.of(row, cipher)).toList();
+        return database
+                .read(handle -> handle.select("SELECT * FROM mail " + rest, values)
+                        .mapToMap()
+                        .list())
+                .stream()
+                .map(row -> Summary.of(row, cipher))
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package org.pairmail.mailclient.store;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+
 /**
  * Where a mail is, here and on the server.
  *
@@ -11,7 +12,17 @@ import java.util.List;
  * @param uid its number there, or 0 while that is not known
  * @param synced the flags that the server has
  */
-public record MailRow(long id, long folder, int flags, long home, long uid, int synced, Instant arrival, long size, long print, MailRow.Stage stage) {
+public record MailRow(
+        long id,
+        long folder,
+        int flags,
+        long home,
+        long uid,
+        int synced,
+        Instant arrival,
+        long size,
+        long print,
+        MailRow.Stage stage) {
     /** How far its content is known. The order is stored. */
     public enum Stage {
         NEW,
@@ -29,9 +40,21 @@ public record MailRow(long id, long folder, int flags, long home, long uid, int 
 
     @SuppressWarnings("EnumOrdinal")
     static List<MailRow> select(LocalDatabase database, String condition, Object... values) throws IOException {
-        return database.read(handle -> handle.select("SELECT id, folder, flags, home, uid, synced, arrival, size, print, stage FROM mail WHERE " + condition, values)
-                .map((row, context) -> new MailRow(row.getLong(1), row.getLong(2), row.getInt(3), row.getLong(4), row.getLong(5), row.getInt(6),
-                        Instant.ofEpochSecond(row.getLong(7)), row.getLong(8), row.getLong(9), Stage.values()[row.getInt(10)]))
+        return database.read(handle -> handle.select(
+                        "SELECT id, folder, flags, home, uid, synced, arrival, size, print, stage FROM mail WHERE "
+                                + condition,
+                        values)
+                .map((row, context) -> new MailRow(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getInt(3),
+                        row.getLong(4),
+                        row.getLong(5),
+                        row.getInt(6),
+                        Instant.ofEpochSecond(row.getLong(7)),
+                        row.getLong(8),
+                        row.getLong(9),
+                        Stage.values()[row.getInt(10)]))
                 .list());
     }
 }

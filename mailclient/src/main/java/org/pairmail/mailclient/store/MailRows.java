@@ -1,11 +1,13 @@
 package org.pairmail.mailclient.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.mailclient.mail.Flag;
-import java.io.IOException;
-import java.util.List;
+
 /** What the user does to mail, and what reading it has found. The server hears of it later. */
 public final class MailRows {
     /** The folder of mail that is to be deleted for good. */
@@ -22,7 +24,9 @@ public final class MailRows {
     }
 
     public MailRow get(long id) throws IOException {
-        return withIds(List.of(id)).stream().findFirst().orElseThrow(() -> new Failure("no-such-mail", "mail " + id + " is not here; list the folder again"));
+        return withIds(List.of(id)).stream()
+                .findFirst()
+                .orElseThrow(() -> new Failure("no-such-mail", "mail " + id + " is not here; list the folder again"));
     }
 
     public List<MailRow> withIds(Collection<Long> ids) throws IOException {
@@ -30,25 +34,39 @@ public final class MailRows {
     }
 
     public void setFlag(Collection<Long> ids, Flag flag, boolean set) throws IOException {
-        database.change(handle -> handle.execute("UPDATE mail SET flags = (flags & ~?) | ? WHERE id" + AMONG, flag.bit, set ? flag.bit : 0, Columns.json(ids)));
+        database.change(handle -> handle.execute(
+                "UPDATE mail SET flags = (flags & ~?) | ? WHERE id" + AMONG,
+                flag.bit,
+                set ? flag.bit : 0,
+                Columns.json(ids)));
     }
 
     public void move(Collection<Long> ids, long folder) throws IOException {
-        database.change(handle -> handle.execute("UPDATE mail SET folder = ? WHERE id" + AMONG, folder, Columns.json(ids)));
+        database.change(
+                handle -> handle.execute("UPDATE mail SET folder = ? WHERE id" + AMONG, folder, Columns.json(ids)));
     }
 
     /** The newest that have not been looked at. */
     public List<MailRow> unexamined(long home, int limit) throws IOException {
-        return MailRow.select(database, "home = ? AND stage = 0 AND stage <> 1 AND uid IS NOT NULL ORDER BY arrival DESC LIMIT ?", home, limit);
+        return MailRow.select(
+                database,
+                "home = ? AND stage = 0 AND stage <> 1 AND uid IS NOT NULL ORDER BY arrival DESC LIMIT ?",
+                home,
+                limit);
     }
 
     public long countUnexamined(Collection<Long> homes) throws IOException {
-        return database.read(handle -> handle.select("SELECT COUNT(*) FROM mail WHERE stage = 0 AND stage <> 1 AND home" + AMONG, Columns.json(homes)).mapTo(long.class).one());
+        return database.read(handle -> handle.select(
+                        "SELECT COUNT(*) FROM mail WHERE stage = 0 AND stage <> 1 AND home" + AMONG,
+                        Columns.json(homes))
+                .mapTo(long.class)
+                .one());
     }
 
     /** Gives all mail of that stage another try. */
     public void retry(MailRow.Stage stage) throws IOException {
-        database.change(handle -> handle.execute("UPDATE mail SET stage = 0 WHERE stage = ? AND stage <> 1", stage.number()));
+        database.change(
+                handle -> handle.execute("UPDATE mail SET stage = 0 WHERE stage = ? AND stage <> 1", stage.number()));
     }
 
     /** Puts the mail into the conversation of the first mail that it refers to, whichever of the two came first. */
@@ -56,8 +74,19 @@ public final class MailRows {
         long message = kinship.own().map(this::hashOf).orElse(row.print());
         long root = kinship.root().map(this::hashOf).orElse(message);
         database.change(handle -> {
-            long thread = root == message ? root : handle.select("SELECT thread FROM mail WHERE message = ? LIMIT 1", root).mapTo(long.class).findOne().orElse(root);
-            handle.execute("UPDATE mail SET head = ?, stage = ?, message = ?, thread = ? WHERE id = ?", head.seal(cipher, row.print()), stage.number(), message, thread, row.id());
+            long thread = root == message
+                    ? root
+                    : handle.select("SELECT thread FROM mail WHERE message = ? LIMIT 1", root)
+                            .mapTo(long.class)
+                            .findOne()
+                            .orElse(root);
+            handle.execute(
+                    "UPDATE mail SET head = ?, stage = ?, message = ?, thread = ? WHERE id = ?",
+                    head.seal(cipher, row.print()),
+                    stage.number(),
+                    message,
+                    thread,
+                    row.id());
             if (thread != message) {
                 handle.execute("UPDATE mail SET thread = ? WHERE thread = ?", thread, message);
             }
@@ -68,15 +97,23 @@ public final class MailRows {
         return cipher.hash("message " + messageId);
     }
 
-    /** Whether the folder has the mail of that Message-ID, whole and readable. */
-    public boolean hasOpened(long home, String messageId) throws IOException {
-        return !MailRow.select(database, "message = ? AND +home = ? AND stage = 1", hashOf(messageId), home).isEmpty();
+    public List<Long> withMessageId(long home, String messageId) throws IOException {
+        return MailRow.select(database, "message = ? AND +home = ?", hashOf(messageId), home).stream()
+                .map(MailRow::id)
+                .toList();
     }
 
     /** Those that lists show. */
     public byte[] headersOf(MailRow row) throws IOException {
-        return Head.open(cipher, row.print(), database.read(handle -> handle.select("SELECT head FROM mail WHERE id = ?", row.id()).mapTo(byte[].class).findOne())
-                .orElse(new byte[0])).headers().getBytes(ISO_8859_1);
+        return Head.open(
+                        cipher,
+                        row.print(),
+                        database.read(handle -> handle.select("SELECT head FROM mail WHERE id = ?", row.id())
+                                        .mapTo(byte[].class)
+                                        .findOne())
+                                .orElse(new byte[0]))
+                .headers()
+                .getBytes(ISO_8859_1);
     }
 
     void indexAgain() throws IOException {
@@ -84,7 +121,8 @@ public final class MailRows {
     }
 
     List<Long> forgotten() throws IOException {
-        return database.read(handle -> handle.select("SELECT id FROM forgotten").mapTo(long.class).list());
+        return database.read(handle ->
+                handle.select("SELECT id FROM forgotten").mapTo(long.class).list());
     }
 
     void clearForgotten(List<Long> ids) throws IOException {

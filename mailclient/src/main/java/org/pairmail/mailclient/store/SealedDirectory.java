@@ -1,19 +1,19 @@
 package org.pairmail.mailclient.store;
 
-import org.apache.lucene.store.OutputStreamIndexOutput;
-import org.apache.lucene.store.IndexOutput;
-import org.apache.lucene.store.IndexInput;
-import org.apache.lucene.store.IOContext;
-import org.apache.lucene.store.FilterDirectory;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.store.BufferedIndexInput;
-
-import java.nio.ByteBuffer;
 import java.io.EOFException;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import org.apache.lucene.store.BufferedIndexInput;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FilterDirectory;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexInput;
+import org.apache.lucene.store.IndexOutput;
+import org.apache.lucene.store.OutputStreamIndexOutput;
 import org.pairmail.core.internal.support.Tokens;
+
 /**
  * Lucene's files, each as a random id and then sealed blocks, so that any place in one can be read. A block is bound to
  * its file and its number; Lucene's own footers show a file that was cut short.

@@ -1,37 +1,16 @@
 package org.pairmail.mailclient.store;
 
-import org.apache.lucene.index.Term;
-import org.apache.lucene.search.SortField;
-import org.apache.lucene.search.Sort;
-import org.apache.lucene.index.SerialMergeScheduler;
-import org.apache.lucene.search.Query;
-import org.apache.lucene.store.NoLockFactory;
-import org.apache.lucene.store.NIOFSDirectory;
-import org.apache.lucene.index.IndexWriterConfig;
-import org.apache.lucene.index.IndexWriter;
-import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.index.IndexFormatTooOldException;
-import org.apache.lucene.search.FieldDoc;
-import org.apache.lucene.index.DirectoryReader;
-import org.apache.lucene.store.Directory;
-import org.apache.lucene.index.CorruptIndexException;
-
-import java.util.stream.Collectors;
 import java.io.EOFException;
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
-import org.eclipse.angus.mail.imap.protocol.ID;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
-import org.pairmail.mailclient.mail.ShownMail;
-import java.util.stream.Stream;
-import org.pairmail.mailclient.vault.Turn;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.Field;
@@ -39,6 +18,27 @@ import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.document.NumericDocValuesField;
 import org.apache.lucene.document.StringField;
 import org.apache.lucene.document.TextField;
+import org.apache.lucene.index.CorruptIndexException;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexFormatTooOldException;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.SerialMergeScheduler;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.FieldDoc;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.Sort;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.NIOFSDirectory;
+import org.apache.lucene.store.NoLockFactory;
+import org.eclipse.angus.mail.imap.protocol.ID;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.ShownMail;
+import org.pairmail.mailclient.vault.Turn;
+
 /** The words of all mail, in Lucene. It can be made again from the store, and is when it is lost or damaged. */
 public final class SearchIndex {
     static final String ALL = "all";
@@ -47,18 +47,27 @@ public final class SearchIndex {
     private static final String ID = "id";
     private static final int MAX_TEXT_LENGTH = 500_000;
 
-    
     private final Path folder;
     private final StoreCipher cipher;
     private final Turn turn;
     private final MailRows mail;
 
     /** What is indexed of one mail. */
-    public record Words(long id, Instant arrival, String from, String to, String subject, String rest, boolean hasAttachments) {
+    public record Words(
+            long id, Instant arrival, String from, String to, String subject, String rest, boolean hasAttachments) {
         public static Words of(MailRow row, ShownMail mail) {
-            String text = mail.content().attachments().stream().flatMap(part -> part.fileName().stream()).collect(Collectors.joining("\n")) + "\n" + mail.readableText();
-            return new Words(row.id(), row.arrival(), mail.people("From"), Stream.of("To", "Cc", "Bcc").map(mail::people).collect(Collectors.joining("\n")),
-                    mail.subject(), text.substring(0, Math.min(text.length(), MAX_TEXT_LENGTH)), !mail.content().attachments().isEmpty());
+            String text = mail.content().attachments().stream()
+                            .flatMap(part -> part.fileName().stream())
+                            .collect(Collectors.joining("\n"))
+                    + "\n" + mail.readableText();
+            return new Words(
+                    row.id(),
+                    row.arrival(),
+                    mail.people("From"),
+                    Stream.of("To", "Cc", "Bcc").map(mail::people).collect(Collectors.joining("\n")),
+                    mail.subject(),
+                    text.substring(0, Math.min(text.length(), MAX_TEXT_LENGTH)),
+                    !mail.content().attachments().isEmpty());
         }
 
         @Override
@@ -86,11 +95,17 @@ public final class SearchIndex {
         }
         use(directory -> {
             try (Analyzer analyzer = new MailAnalyzer();
-                    IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig(analyzer).setMergeScheduler(new SerialMergeScheduler()).setCommitOnClose(false))) {
+                    IndexWriter writer = new IndexWriter(
+                            directory,
+                            new IndexWriterConfig(analyzer)
+                                    .setMergeScheduler(new SerialMergeScheduler())
+                                    .setCommitOnClose(false))) {
                 for (Words words : batch) {
                     writer.updateDocument(new Term(ID, Long.toString(words.id)), documentOf(words));
                 }
-                writer.deleteDocuments(forgotten.stream().map(id -> new Term(ID, id.toString())).toArray(Term[]::new));
+                writer.deleteDocuments(forgotten.stream()
+                        .map(id -> new Term(ID, id.toString()))
+                        .toArray(Term[]::new));
                 return writer.commit();
             }
         });
@@ -103,8 +118,17 @@ public final class SearchIndex {
         document.add(new NumericDocValuesField(ID, words.id));
         document.add(new LongPoint(ARRIVAL, words.arrival.getEpochSecond()));
         document.add(new NumericDocValuesField(ARRIVAL, words.arrival.getEpochSecond()));
-        Map.of("from", words.from, "to", words.to, "subject", words.subject, "has", words.hasAttachments ? "attachment" : "",
-                ALL, String.join("\n", words.from, words.to, words.subject, words.rest))
+        Map.of(
+                        "from",
+                        words.from,
+                        "to",
+                        words.to,
+                        "subject",
+                        words.subject,
+                        "has",
+                        words.hasAttachments ? "attachment" : "",
+                        ALL,
+                        String.join("\n", words.from, words.to, words.subject, words.rest))
                 .forEach((name, text) -> document.add(new TextField(name, MailAnalyzer.normal(text), Field.Store.NO)));
         return document;
     }
@@ -118,8 +142,11 @@ public final class SearchIndex {
                 return List.of();
             }
             try (DirectoryReader reader = DirectoryReader.open(directory)) {
-                return Stream.of(new IndexSearcher(reader).search(query, limit, new Sort(new SortField(ARRIVAL, SortField.Type.LONG, true), byId)).scoreDocs)
-                        .map(hit -> (Long) ((FieldDoc) hit).fields[1]).toList();
+                return Stream.of(new IndexSearcher(reader)
+                                .search(query, limit, new Sort(new SortField(ARRIVAL, SortField.Type.LONG, true), byId))
+                                .scoreDocs)
+                        .map(hit -> (Long) ((FieldDoc) hit).fields[1])
+                        .toList();
             }
         });
     }
@@ -128,7 +155,11 @@ public final class SearchIndex {
         return turn.take(() -> {
             try {
                 return open(use);
-            } catch (CorruptIndexException | EOFException | NoSuchFileException | IndexFormatTooOldException | Failure e) {
+            } catch (CorruptIndexException
+                    | EOFException
+                    | NoSuchFileException
+                    | IndexFormatTooOldException
+                    | Failure e) {
                 if (e instanceof Failure failure && !failure.code().equals(LocalStore.DAMAGED)) {
                     throw e;
                 }

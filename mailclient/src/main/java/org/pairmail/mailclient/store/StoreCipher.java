@@ -1,20 +1,22 @@
 package org.pairmail.mailclient.store;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
-import org.pairmail.core.internal.support.Failure;
-import javax.crypto.spec.GCMParameterSpec;
 import java.security.GeneralSecurityException;
+import java.security.ProviderException;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.generators.HKDFBytesGenerator;
 import org.bouncycastle.crypto.params.HKDFParameters;
-import javax.crypto.Mac;
-import java.security.ProviderException;
-import org.bouncycastle.crypto.digests.SHA256Digest;
-import javax.crypto.spec.SecretKeySpec;
-import java.security.SecureRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import javax.crypto.Cipher;
+import org.pairmail.core.internal.support.Failure;
+
 /** AES-256-GCM for all that is stored, and keyed hashes for what has to be looked up. */
 final class StoreCipher {
     private static final int NONCE_BYTES = 12;

@@ -1,34 +1,36 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.vault.Account;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.PasswordField;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Authorities;
 import org.pairmail.core.internal.support.Failure;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Hyperlink;
-import java.io.IOException;
-import javafx.scene.control.Label;
-import org.pairmail.mailclient.service.MailService;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import javafx.scene.Node;
-import java.util.Optional;
-import javafx.scene.Parent;
-import javafx.scene.control.PasswordField;
-import javafx.application.Platform;
 import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.net.Provider;
 import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.net.Provider;
 import org.pairmail.mailclient.net.SignIn;
-import javafx.beans.property.SimpleStringProperty;
-import java.util.stream.Stream;
-import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.VBox;
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
-import javafx.scene.control.CheckBox;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** A mail account's settings, at first run and later. The servers are looked for, and shown before any login goes to them. */
 final class AccountPage {
     private final MailService service;
@@ -48,27 +50,50 @@ final class AccountPage {
     private final StringProperty authorities = new SimpleStringProperty("");
     private final StringProperty signInPage = new SimpleStringProperty("");
 
+    private String lookedFor = "";
+    private boolean discovered;
+
     /** {@code known} is the address, or empty if the user is to type it. */
     AccountPage(MailService service, Surroundings surroundings, String known, Optional<Runnable> back, Runnable done) {
         this.service = service;
         this.surroundings = surroundings;
-        existing = service.accounts.all().stream().filter(account -> account.address().equals(known)).findFirst();
-        page = new FormPage(Words.of("account.title"), Words.of(known.isEmpty() || existing.isPresent() ? "account.introAgain" : "account.intro", known));
+        existing = service.accounts.all().stream()
+                .filter(account -> account.address().equals(known))
+                .findFirst();
+        page = new FormPage(
+                Words.of("account.title"),
+                Words.of(known.isEmpty() || existing.isPresent() ? "account.introAgain" : "account.intro", known));
         address.setText(known);
         address.setDisable(!known.isEmpty());
         address.focusedProperty().addListener((property, before, focused) -> {
-            if (!focused && imap.server.getText().isBlank()) {
+            if (!focused && !address.getText().equals(lookedFor)) {
                 discover();
             }
         });
-        Stream.of(imap, smtp).forEach(row -> row.server.textProperty().addListener((property, before, now) -> offerBrowser()));
+        // What was found for a mistyped domain must not get the password.
+        address.textProperty().addListener((property, before, now) -> {
+            if (discovered) {
+                discovered = false;
+                imap.server.clear();
+                smtp.server.clear();
+            }
+        });
+        Stream.of(imap, smtp)
+                .forEach(row -> row.server.textProperty().addListener((property, before, now) -> offerBrowser()));
         signature.setPrefRowCount(2);
         Controls.letTabLeave(signature);
         Label foundLabel = named("found", styled(Controls.paragraph(""), Styles.TEXT_MUTED, Styles.TEXT_SMALL));
         foundLabel.textProperty().bind(found);
         Controls.showWhen(foundLabel, found.isNotEmpty());
-        page.add(FormPage.halves(FormPage.labelled(Words.of("account.name"), name), FormPage.labelled(Words.of("account.address"), address)),
-                imap.row, smtp.row, foundLabel, login(), byBrowser);
+        page.add(
+                FormPage.halves(
+                        FormPage.labelled(Words.of("account.name"), name),
+                        FormPage.labelled(Words.of("account.address"), address)),
+                imap.row,
+                smtp.row,
+                foundLabel,
+                login(),
+                byBrowser);
         if (existing.isPresent()) {
             page.add(FormPage.labelled(Words.of("account.signature"), signature));
         }
@@ -78,7 +103,8 @@ final class AccountPage {
         offerBrowser();
         Platform.runLater(name::requestFocus);
         back.ifPresent(page::addCancel);
-        page.addSubmit(Words.of(existing.isPresent() ? "account.save" : "account.submit"), this::saving, saved -> done.run());
+        page.addSubmit(
+                Words.of(existing.isPresent() ? "account.save" : "account.submit"), this::saving, saved -> done.run());
     }
 
     private HBox login() {
@@ -108,12 +134,15 @@ final class AccountPage {
     }
 
     private void offerBrowser() {
-        Optional<Account.OAuthClient> used = existing.map(account -> account.login().oauth());
+        Optional<Account.OAuthClient> used =
+                existing.map(account -> account.login().oauth());
         boolean possible = suite().isPresent() || used.isPresent();
         byBrowser.setVisible(possible);
         byBrowser.setManaged(possible);
         byBrowser.setSelected(possible && (existing.isEmpty() || used.isPresent()));
-        client.setText(used.map(old -> (old.id() + " " + old.secret()).strip()).or(() -> suite().flatMap(service.accounts::registrationAt)).orElse(""));
+        client.setText(used.map(old -> (old.id() + " " + old.secret()).strip())
+                .or(() -> suite().flatMap(service.accounts::registrationAt))
+                .orElse(""));
     }
 
     private void discover() {
@@ -121,23 +150,44 @@ final class AccountPage {
         if (typed.isEmpty()) {
             return;
         }
+        String asked = address.getText();
+        lookedFor = asked;
         user.setText(typed.get().toString());
         found.set(Words.of("account.looking"));
-        Background.ANY_ORDER.run(() -> surroundings.discovery().find(typed.get()), result -> {
-            boolean untouched = imap.server.getText().isBlank() && smtp.server.getText().isBlank();
-            found.set(untouched ? Words.of(result.map(servers -> "account.found." + servers.source()).orElse("account.notFound"), typed.get().domain()) : "");
-            result.filter(unused -> untouched).ifPresent(servers -> {
-                imap.fill(servers.imap());
-                smtp.fill(servers.smtp());
-                user.setText(servers.user());
-            });
-        }, found::set);
+        Background.ANY_ORDER.run(
+                () -> surroundings.discovery().find(typed.get()),
+                result -> {
+                    boolean untouched = address.getText().equals(asked)
+                            && imap.server.getText().isBlank()
+                            && smtp.server.getText().isBlank();
+                    found.set(
+                            untouched
+                                    ? Words.of(
+                                            result.map(servers -> "account.found." + servers.source())
+                                                    .orElse("account.notFound"),
+                                            typed.get().domain())
+                                    : "");
+                    result.filter(unused -> untouched).ifPresent(servers -> {
+                        discovered = true;
+                        imap.fill(servers.imap());
+                        smtp.fill(servers.smtp());
+                        user.setText(servers.user());
+                    });
+                },
+                found::set);
     }
 
     private Hyperlink authorityLink() {
-        Hyperlink link = named("authority", Controls.link("", () -> surroundings.dialogs().open(page.window()).stream().findFirst()
-                .ifPresent(file -> page.run(progress -> Authorities.read(file), authorities::set))));
-        link.textProperty().bind(authorities.map(pem -> Words.of(pem.isEmpty() ? "account.authority" : "account.authorityChosen")));
+        Hyperlink link = named(
+                "authority",
+                Controls.link(
+                        "",
+                        () -> surroundings.dialogs().open(page.window()).stream()
+                                .findFirst()
+                                .ifPresent(file -> page.run(progress -> Authorities.read(file), authorities::set))));
+        link.textProperty()
+                .bind(authorities.map(
+                        pem -> Words.of(pem.isEmpty() ? "account.authority" : "account.authorityChosen")));
         return link;
     }
 
@@ -153,9 +203,16 @@ final class AccountPage {
 
     private Job.Work<Account> saving() {
         try {
-            Account typed = new Account(Address.parse(address.getText()).toString(), SafeText.line(name.getText()), SafeText.block(signature.getText()),
-                    Account.Login.byPassword(user.getText().strip(), password.getText()), imap.read(), smtp.read(), authorities.get());
-            Optional<Account.OAuthClient> oauth = byBrowser.isSelected() ? Optional.of(oauthClient(typed)) : Optional.empty();
+            Account typed = new Account(
+                    Address.parse(address.getText()).toString(),
+                    SafeText.line(name.getText()),
+                    SafeText.block(signature.getText()),
+                    Account.Login.byPassword(user.getText().strip(), password.getText()),
+                    imap.read(),
+                    smtp.read(),
+                    authorities.get());
+            Optional<Account.OAuthClient> oauth =
+                    byBrowser.isSelected() ? Optional.of(oauthClient(typed)) : Optional.empty();
             return progress -> save(typed, oauth, progress);
         } catch (IOException mistyped) {
             return progress -> {
@@ -167,8 +224,11 @@ final class AccountPage {
     /** A token goes only to the servers that it was got for. */
     private Account.OAuthClient oauthClient(Account typed) throws Failure {
         String registration = client.getText().replace(',', ' ');
-        return suite().filter(unused -> !registration.isBlank()).map(provider -> provider.client(registration))
-                .or(() -> existing.filter(old -> old.withServers(typed.imap(), typed.smtp()).equals(old)).map(old -> old.login().oauth()))
+        return suite().filter(unused -> !registration.isBlank())
+                .map(provider -> provider.client(registration))
+                .or(() -> existing.filter(old ->
+                                old.withServers(typed.imap(), typed.smtp()).equals(old))
+                        .map(old -> old.login().oauth()))
                 .orElseThrow(() -> new Failure("bad-setting", Words.of("account.noClient")));
     }
 
@@ -176,8 +236,13 @@ final class AccountPage {
         Account account = typed;
         if (oauth.isPresent()) {
             Optional<Account> renamed = existing.map(old -> old.withIdentity(typed.name(), typed.signature()))
-                    .filter(changed -> !existing.equals(Optional.of(changed)) && changed.equals(typed.withLogin(changed.login())) && oauth.get().equals(changed.login().oauth()));
-            account = typed.withLogin(renamed.isPresent() ? service.accounts.get(typed.address()).login() : signIn(typed, oauth.get(), progress));
+                    .filter(changed -> !existing.equals(Optional.of(changed))
+                            && changed.equals(typed.withLogin(changed.login()))
+                            && oauth.get().equals(changed.login().oauth()));
+            account = typed.withLogin(
+                    renamed.isPresent()
+                            ? service.accounts.get(typed.address()).login()
+                            : signIn(typed, oauth.get(), progress));
         }
         service.accounts.save(account);
         return account;
@@ -185,10 +250,15 @@ final class AccountPage {
 
     private Account.Login signIn(Account typed, Account.OAuthClient oauth, Progress progress) throws IOException {
         try {
-            return SignIn.run(oauth, typed.login().user(), typed.authorities(), url -> {
-                Platform.runLater(() -> signInPage.set(url.toString()));
-                surroundings.browser().accept(url);
-            }, progress);
+            return SignIn.run(
+                    oauth,
+                    typed.login().user(),
+                    typed.authorities(),
+                    url -> {
+                        Platform.runLater(() -> signInPage.set(url.toString()));
+                        surroundings.browser().accept(url);
+                    },
+                    progress);
         } finally {
             Platform.runLater(() -> signInPage.set(""));
         }

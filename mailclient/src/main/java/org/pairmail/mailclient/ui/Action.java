@@ -1,15 +1,16 @@
 package org.pairmail.mailclient.ui;
 
+import static org.pairmail.mailclient.ui.Controls.named;
+
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Button;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCombination;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.input.KeyCombination;
-import javafx.beans.value.ObservableValue;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.scene.control.Tooltip;
-import static org.pairmail.mailclient.ui.Controls.named;
-import javafx.scene.control.MenuItem;
-import javafx.scene.control.ButtonBase;
+
 /** Something that the user can do, by a button, a menu or a key. {@code name} is also that of its wording. */
 record Action(String name, Feather icon, String keys, ObservableValue<Boolean> possible, Runnable deed) {
     static final ObservableValue<Boolean> ALWAYS = new SimpleBooleanProperty(true);
@@ -20,7 +21,10 @@ record Action(String name, Feather icon, String keys, ObservableValue<Boolean> p
 
     Button button(boolean withLabel) {
         Button button = withLabel ? Controls.button(label(), icon, deed) : Controls.iconButton(label(), icon, deed);
-        button.setTooltip(new Tooltip(keys.isEmpty() ? label() : label() + "  (" + KeyCombination.keyCombination(keys).getDisplayText() + ")"));
+        button.setTooltip(new Tooltip(
+                keys.isEmpty()
+                        ? label()
+                        : label() + "  (" + KeyCombination.keyCombination(keys).getDisplayText() + ")"));
         button.disableProperty().bind(possible.map(can -> !can));
         return named(name, button);
     }

@@ -1,17 +1,18 @@
 package org.pairmail.mailclient.ui;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
 import java.util.concurrent.LinkedBlockingQueue;
-import javafx.application.Platform;
-import org.pairmail.mailclient.mail.Progress;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import javafx.application.Platform;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Progress;
+
 /** Runs slow work away from the UI thread, and hands the result back on it. */
 final class Background {
     private static final ThreadFactory DAEMONS = task -> {
@@ -45,15 +46,19 @@ final class Background {
                 Platform.runLater(() -> done.accept(result));
             } catch (Exception | OutOfMemoryError | StackOverflowError e) {
                 Failure failure = Failure.of(e);
-                Platform.runLater(() -> failed.accept(failure.code().equals(Progress.CANCELLED) ? "" : Words.sentence(failure)));
+                Platform.runLater(
+                        () -> failed.accept(failure.code().equals(Progress.CANCELLED) ? "" : Words.sentence(failure)));
             }
         });
     }
 
     void act(Act work, Runnable done, Consumer<String> failed) {
-        run(() -> {
-            work.run();
-            return true;
-        }, finished -> done.run(), failed);
+        run(
+                () -> {
+                    work.run();
+                    return true;
+                },
+                finished -> done.run(),
+                failed);
     }
 }

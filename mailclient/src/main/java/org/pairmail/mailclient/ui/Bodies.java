@@ -1,25 +1,27 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import javafx.application.Platform;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
-import org.pairmail.mailclient.mail.SafeHtml;
-import javafx.scene.layout.StackPane;
-import javafx.scene.control.TextArea;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
-import javafx.scene.web.WebView;
-import javafx.scene.web.WebEngine;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import javafx.application.Platform;
+import javafx.scene.control.TextArea;
 import javafx.scene.input.DragEvent;
 import javafx.scene.input.MouseButton;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.scene.web.WebEngine;
+import javafx.scene.web.WebView;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.mailclient.mail.SafeHtml;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.w3c.dom.events.EventTarget;
+
 /** The area in which a mail may draw: native text, or one web view that runs no script and goes nowhere. */
 final class Bodies {
     private static final Pattern LINK = Pattern.compile("https?://[^\\s<>\"]*[^\\s<>\".,;:!?)]");
@@ -46,9 +48,13 @@ final class Bodies {
         text.setWrapText(true);
         text.setAccessibleText(Words.of("reader.text"));
         Controls.letTabLeave(text);
-        Runnable followAtCaret = () -> LINK.matcher(words).results()
-                .filter(link -> text.getSelection().getLength() == 0 && link.start() <= text.getCaretPosition() && text.getCaretPosition() < link.end())
-                .findFirst().ifPresent(link -> follow.accept(link.group()));
+        Runnable followAtCaret = () -> LINK.matcher(words)
+                .results()
+                .filter(link -> text.getSelection().getLength() == 0
+                        && link.start() <= text.getCaretPosition()
+                        && text.getCaretPosition() < link.end())
+                .findFirst()
+                .ifPresent(link -> follow.accept(link.group()));
         text.setOnMouseClicked(click -> {
             if (click.getButton() == MouseButton.PRIMARY) {
                 followAtCaret.run();
@@ -82,10 +88,14 @@ final class Bodies {
                 String index = ((Element) anchors.item(i)).getAttribute("data-link");
                 if (index != null && Integer.parseInt(index) < links.size()) {
                     String target = links.get(Integer.parseInt(index));
-                    ((EventTarget) anchors.item(i)).addEventListener("click", click -> {
-                        click.preventDefault();
-                        Platform.runLater(() -> follow.accept(target));
-                    }, false);
+                    ((EventTarget) anchors.item(i))
+                            .addEventListener(
+                                    "click",
+                                    click -> {
+                                        click.preventDefault();
+                                        Platform.runLater(() -> follow.accept(target));
+                                    },
+                                    false);
                 }
             }
         });

@@ -1,24 +1,25 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.service.Accounts;
-import javafx.animation.Animation;
-import java.util.ArrayList;
-import org.pairmail.mailclient.mail.Attachment;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.mailclient.mail.Enclosure;
-import javafx.collections.FXCollections;
-import javafx.beans.InvalidationListener;
-import java.util.List;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import javafx.beans.property.ObjectProperty;
-import javafx.collections.ObservableList;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.animation.Animation;
 import javafx.animation.PauseTransition;
+import javafx.beans.InvalidationListener;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
-import java.util.stream.Stream;
 import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Enclosure;
+import org.pairmail.mailclient.service.Accounts;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** A mail that is being written. It is used on the UI thread alone. */
 final class ComposerModel {
     private static final javafx.util.Duration SAVE_WITHIN = javafx.util.Duration.seconds(1);
@@ -53,7 +54,9 @@ final class ComposerModel {
         start = composition.start();
         List<Accounts.Identity> all = new ArrayList<>(mail.service.accounts.identities());
         String author = start.from().isBlank() ? composition.account() : start.from();
-        firstFrom = all.stream().filter(identity -> identity.author().address().equals(author)).findFirst()
+        firstFrom = all.stream()
+                .filter(identity -> identity.author().address().equals(author))
+                .findFirst()
                 .orElse(new Accounts.Identity(composition.account(), new Mailbox("", author)));
         if (!all.contains(firstFrom)) {
             all.add(firstFrom);
@@ -69,7 +72,8 @@ final class ComposerModel {
         offered.setAll(composition.offered());
         recipients = new RecipientCheck(mail.service.keyring, from, List.of(to, cc, bcc));
         saving.setOnFinished(event -> save());
-        Stream.of(from, to, cc, bcc, subject, text, attachments).forEach(value -> value.addListener((InvalidationListener) change -> saveSoon()));
+        Stream.of(from, to, cc, bcc, subject, text, attachments)
+                .forEach(value -> value.addListener((InvalidationListener) change -> saveSoon()));
         Background.ANY_ORDER.run(mail.service.browsing::contacts, contacts::setAll, problem::set);
     }
 
@@ -91,7 +95,10 @@ final class ComposerModel {
         } else if (!finished) {
             Draft draft = draft();
             String account = from.get().account();
-            inOrder.run(() -> composition.save(account, draft), letter -> saved.set(Words.of("composer.saved")), failure -> problem.set(Words.of("composer.notSaved", failure)));
+            inOrder.run(
+                    () -> composition.save(account, draft),
+                    letter -> saved.set(Words.of("composer.saved")),
+                    failure -> problem.set(Words.of("composer.notSaved", failure)));
         }
     }
 
@@ -121,28 +128,36 @@ final class ComposerModel {
         Draft draft = draft();
         String account = from.get().account();
         problem.set("");
-        job.run(Words.of("job.sending"), progress -> composition.send(account, draft, plain, true, progress), report -> {
-            finish(done);
-            mail.notices.tell(report);
-        }, failure -> problem.set(Words.of("composer.notSent", failure)));
+        job.run(
+                Words.of("job.sending"),
+                progress -> composition.send(account, draft, plain, true, progress),
+                report -> {
+                    finish(done);
+                    mail.notices.tell(report);
+                },
+                failure -> problem.set(Words.of("composer.notSent", failure)));
     }
 
     void close(Runnable done, Runnable cannotBeSaved) {
         Draft draft = draft();
         String account = from.get().account();
-        job.run("", progress -> composition.close(account, draft), kept -> {
-            if (kept) {
-                mail.notices.tell(Words.of("main.draftKept"));
-            }
-            finish(done);
-        }, failure -> {
-            problem.set(Words.of("composer.notSaved", failure));
-            cannotBeSaved.run();
-        });
+        job.run(
+                "",
+                progress -> composition.close(account, draft),
+                kept -> {
+                    if (kept) {
+                        mail.notices.tell(Words.of("main.draftKept"));
+                    }
+                    finish(done);
+                },
+                failure -> {
+                    problem.set(Words.of("composer.notSaved", failure));
+                    cannotBeSaved.run();
+                });
     }
 
-    boolean isUntouchedAndEmpty() {
-        return draft().equals(start) && start.subject().isEmpty();
+    boolean hasNothingToLose() {
+        return draft().equals(start) && !composition.wasKept();
     }
 
     /** The window closes even if the store cannot be written, since the user wants nothing kept. */
@@ -158,7 +173,12 @@ final class ComposerModel {
     }
 
     private Draft draft() {
-        return start.withFrom(from.get().equals(firstFrom) ? start.from() : from.get().author().address())
-                .withRecipients(to.get(), cc.get(), bcc.get()).withWords(subject.get(), text.get()).withAttachments(attachments);
+        return start.withFrom(
+                        from.get().equals(firstFrom)
+                                ? start.from()
+                                : from.get().author().address())
+                .withRecipients(to.get(), cc.get(), bcc.get())
+                .withWords(subject.get(), text.get())
+                .withAttachments(attachments);
     }
 }

@@ -1,38 +1,40 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.service.Accounts;
-import javafx.beans.binding.Bindings;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.control.ComboBox;
-import org.pairmail.mailclient.mail.Enclosure;
-import javafx.collections.FXCollections;
-import org.kordamp.ikonli.feather.Feather;
-import java.io.File;
-import javafx.scene.layout.FlowPane;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.GridPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Hyperlink;
-import javafx.scene.input.KeyCombination;
-import javafx.scene.control.Label;
-import java.util.List;
-import javafx.collections.ListChangeListener;
-import javafx.beans.value.ObservableValue;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
-import org.pairmail.mailclient.mail.SafeText;
-import javafx.stage.Stage;
-import java.util.stream.Stream;
-import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.VBox;
-import javafx.stage.Window;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.io.File;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
+import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.FXCollections;
+import javafx.collections.ListChangeListener;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Hyperlink;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
 import javafx.scene.input.DragEvent;
+import javafx.scene.input.KeyCombination;
 import javafx.scene.input.TransferMode;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.mailclient.mail.Enclosure;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.service.Accounts;
+
 /** The window in which a mail is written. Closing it keeps a draft. */
 final class ComposerWindow {
     private final ComposerModel model;
@@ -50,9 +52,18 @@ final class ComposerWindow {
         text.setPrefHeight(80);
         Controls.letTabLeave(text);
         VBox.setVgrow(text, Priority.ALWAYS);
-        Hyperlink original = named("attach-original", Controls.link(Words.of("composer.attachOriginal", model.offered.size()), model::attachOffered));
+        Hyperlink original = named(
+                "attach-original",
+                Controls.link(Words.of("composer.attachOriginal", model.offered.size()), model::attachOffered));
         Controls.showWhen(original, Bindings.isNotEmpty(model.offered));
-        VBox form = styled(new VBox(headers(), text, original, attachments(), named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, model.problem))), "composer");
+        VBox form = styled(
+                new VBox(
+                        headers(),
+                        text,
+                        original,
+                        attachments(),
+                        named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, model.problem))),
+                "composer");
         form.disableProperty().bind(model.job.running);
         BorderPane root = new BorderPane(form);
         Controls.furnish(stage, root, 720, 600);
@@ -69,14 +80,27 @@ final class ComposerWindow {
     private HBox bar(FileDialogs dialogs) {
         ObservableValue<Boolean> idle = model.job.running.not();
         Action send = new Action("send", Feather.SEND, "Shortcut+Enter", idle, this::send);
-        Action attach = new Action("attach", Feather.PAPERCLIP, "Shortcut+Shift+A", idle, () -> model.attach(dialogs.open(stage)));
+        Action attach = new Action(
+                "attach", Feather.PAPERCLIP, "Shortcut+Shift+A", idle, () -> model.attach(dialogs.open(stage)));
         Action keep = new Action("keep", Feather.SAVE, "Shortcut+W", idle, () -> close(() -> {}));
         Action discard = new Action("discard", Feather.TRASH_2, "", idle, this::discard);
-        Stream.of(send, attach, keep).forEach(action -> stage.getScene().getAccelerators().put(KeyCombination.keyCombination(action.keys()), action.button(false)::fire));
+        Stream.of(send, attach, keep)
+                .forEach(action -> stage.getScene()
+                        .getAccelerators()
+                        .put(KeyCombination.keyCombination(action.keys()), action.button(false)::fire));
         Label saved = named("saved", styled(new Label(), Styles.TEXT_MUTED, Styles.TEXT_SMALL));
         saved.textProperty().bind(model.saved);
-        return styled(new HBox(styled(send.button(true), Styles.ACCENT), attach.button(true), model.job.view(), Controls.spacer(), saved, keep.button(false), discard.button(false)),
-                "bar", "bottom-bar");
+        return styled(
+                new HBox(
+                        styled(send.button(true), Styles.ACCENT),
+                        attach.button(true),
+                        model.job.view(),
+                        Controls.spacer(),
+                        saved,
+                        keep.button(false),
+                        discard.button(false)),
+                "bar",
+                "bottom-bar");
     }
 
     private void acceptDroppedFiles(Region target) {
@@ -87,7 +111,9 @@ final class ComposerWindow {
         });
         target.addEventFilter(DragEvent.DRAG_DROPPED, event -> {
             if (event.getDragboard().hasFiles()) {
-                model.attach(event.getDragboard().getFiles().stream().map(File::toPath).toList());
+                model.attach(event.getDragboard().getFiles().stream()
+                        .map(File::toPath)
+                        .toList());
                 event.setDropCompleted(true);
             }
         });
@@ -104,8 +130,15 @@ final class ComposerWindow {
         if (!checking) {
             checking = true;
             model.recipients.update(() -> {
-                List<String> outsiders = model.recipients.allAreAddresses() ? model.recipients.unencryptable() : List.of();
-                if (outsiders.isEmpty() || Questions.confirm(stage, "plain", true, Controls.shortened(String.join(", ", outsiders), 300), model.quotesSealed() ? 1 : 0)) {
+                List<String> outsiders =
+                        model.recipients.allAreAddresses() ? model.recipients.unencryptable() : List.of();
+                if (outsiders.isEmpty()
+                        || Questions.confirm(
+                                stage,
+                                "plain",
+                                true,
+                                Controls.shortened(String.join(", ", outsiders), 300),
+                                model.quotesSealed() ? 1 : 0)) {
                     model.send(!outsiders.isEmpty(), stage::close);
                 }
                 checking = false;
@@ -130,7 +163,7 @@ final class ComposerWindow {
     }
 
     private void discard() {
-        if (model.isUntouchedAndEmpty() || Questions.confirm(stage, "discard", true)) {
+        if (model.hasNothingToLose() || Questions.confirm(stage, "discard", true)) {
             model.discard(stage::close);
         }
     }
@@ -170,9 +203,14 @@ final class ComposerWindow {
     private Region verdicts() {
         FlowPane chips = named("verdicts", new FlowPane(6, 4));
         Runnable show = () -> {
-            chips.getChildren().setAll(model.recipients.verdicts.get().stream().map(ComposerWindow::chip).toList());
+            chips.getChildren()
+                    .setAll(model.recipients.verdicts.get().stream()
+                            .map(ComposerWindow::chip)
+                            .toList());
             if (chips.getChildren().isEmpty()) {
-                chips.getChildren().add(styled(new Label(Words.of("composer.promise"), new FontIcon(Feather.LOCK)), "chip", "plain"));
+                chips.getChildren()
+                        .add(styled(
+                                new Label(Words.of("composer.promise"), new FontIcon(Feather.LOCK)), "chip", "plain"));
             }
         };
         model.recipients.verdicts.addListener((property, before, now) -> show.run());
@@ -181,18 +219,33 @@ final class ComposerWindow {
     }
 
     private static Label chip(RecipientCheck.Verdict verdict) {
-        StatusLook look = verdict.reach().map(reach -> switch (reach) {
-            case VERIFIED -> new StatusLook(Feather.LOCK, "good");
-            case GUEST -> new StatusLook(Feather.LOCK, "doubtful");
-            case NONE -> new StatusLook(Feather.UNLOCK, "bad");
-        }).orElse(new StatusLook(Feather.HELP_CIRCLE, "plain"));
-        return styled(new Label(Words.of("reach." + verdict.reach().map(Enum::name).orElse("UNKNOWN"), Controls.shortened(verdict.address(), 60)), new FontIcon(look.icon())), "chip", look.tone());
+        StatusLook look = verdict.reach()
+                .map(reach -> switch (reach) {
+                    case VERIFIED -> new StatusLook(Feather.LOCK, "good");
+                    case GUEST -> new StatusLook(Feather.LOCK, "doubtful");
+                    case NONE -> new StatusLook(Feather.UNLOCK, "bad");
+                })
+                .orElse(new StatusLook(Feather.HELP_CIRCLE, "plain"));
+        return styled(
+                new Label(
+                        Words.of(
+                                "reach." + verdict.reach().map(Enum::name).orElse("UNKNOWN"),
+                                Controls.shortened(verdict.address(), 60)),
+                        new FontIcon(look.icon())),
+                "chip",
+                look.tone());
     }
 
     private Region attachments() {
         FlowPane buttons = named("attachments", new FlowPane(8, 6));
-        Runnable show = () -> buttons.getChildren().setAll(model.attachments.stream().map(file -> Controls.fileButton(
-                SafeText.line(file.name()) + "  (" + Words.size(file.size()) + ")", Feather.X, Words.of("composer.remove", file.name()), () -> model.attachments.remove(file))).toList());
+        Runnable show = () -> buttons.getChildren()
+                .setAll(model.attachments.stream()
+                        .map(file -> Controls.fileButton(
+                                SafeText.line(file.name()) + "  (" + Words.size(file.size()) + ")",
+                                Feather.X,
+                                Words.of("composer.remove", file.name()),
+                                () -> model.attachments.remove(file)))
+                        .toList());
         model.attachments.addListener((ListChangeListener<Enclosure>) change -> show.run());
         show.run();
         Region pane = Controls.scrollingPastThreeRows(buttons);

@@ -1,8 +1,9 @@
 package org.pairmail.mailclient.ui;
 
 import java.util.ArrayList;
-import org.pairmail.mailclient.service.Composition;
 import java.util.List;
+import org.pairmail.mailclient.service.Composition;
+
 /** The composer windows that are open. */
 final class Composers {
     private final MailModel mail;
@@ -13,6 +14,9 @@ final class Composers {
     }
 
     void open(Composition composition) {
+        if (mail.isClosed()) {
+            return;
+        }
         ComposerWindow window = new ComposerWindow(new ComposerModel(mail, composition), mail.surroundings.dialogs());
         open.add(window);
         window.showOver(mail.window, () -> {

@@ -1,23 +1,19 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.vault.Profile;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import javafx.application.Platform;
 import javafx.collections.ListChangeListener;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.vault.Profile;
 
 /** Starts JavaFX, and waits until the last window has closed. */
 public final class Desktop {
     public static final String NO_DISPLAY = "no-display";
-
-    
 
     private Desktop() {}
 

@@ -1,19 +1,21 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.concurrent.Callable;
-import javafx.collections.FXCollections;
-import org.kordamp.ikonli.feather.Feather;
-import org.pairmail.mailclient.service.Filing;
-import org.pairmail.mailclient.mail.Flag;
-import java.util.List;
-import javafx.scene.control.ListView;
-import org.pairmail.mailclient.store.MailFolder;
-import javafx.beans.value.ObservableValue;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.pairmail.mailclient.store.Summary;
-import javafx.scene.control.TextField;
 import static org.pairmail.mailclient.ui.Controls.named;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.FXCollections;
+import javafx.scene.control.ListView;
+import javafx.scene.control.TextField;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.service.Filing;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.Summary;
+
 /** Flags, moves and deletes the selected mail. */
 final class FilingActions {
     final Action archive;
@@ -32,18 +34,44 @@ final class FilingActions {
     FilingActions(MailModel model) {
         this.model = model;
         filing = model.service.filing;
-        ObservableValue<Boolean> anyMail = model.selection.map(rows -> rows.stream().anyMatch(row -> !row.mail().isLetter()));
-        ObservableValue<Boolean> inFolder = model.place.map(place -> place.folder().isPresent());
+        ObservableValue<Boolean> anyMail = model.selection.map(
+                rows -> rows.stream().anyMatch(row -> !row.mail().isLetter()));
+        ObservableValue<Boolean> inFolder =
+                model.place.map(place -> place.folder().isPresent());
         archive = new Action("archive", Feather.ARCHIVE, "A", anyMail, () -> moveTo(MailFolder.Role.ARCHIVE));
-        delete = new Action("delete", Feather.TRASH_2, "Delete", model.selection.map(rows -> !rows.isEmpty()), this::delete);
+        delete = new Action(
+                "delete", Feather.TRASH_2, "Delete", model.selection.map(rows -> !rows.isEmpty()), this::delete);
         move = new Action("move", Feather.FOLDER, "V", anyMail, this::chooseFolder);
         junk = new Action("junk", Feather.SLASH, "J", anyMail, () -> moveTo(MailFolder.Role.JUNK));
-        flag = new Action("flag", Feather.FLAG, "S", anyMail, () -> mark(Flag.FLAGGED, selected().noneMatch(mail -> mail.has(Flag.FLAGGED))));
-        toggleRead = new Action("toggle-read", Feather.MAIL, "M", anyMail, () -> mark(Flag.SEEN, !selected().allMatch(mail -> mail.has(Flag.SEEN))));
-        markAllRead = new Action("all-read", Feather.CHECK_CIRCLE, "Shift+C", inFolder,
-                () -> model.place.get().folder().ifPresent(folder -> change(() -> filing.mark(model.service.browsing.idsIn(folder), Flag.SEEN, true))));
+        flag = new Action(
+                "flag",
+                Feather.FLAG,
+                "S",
+                anyMail,
+                () -> mark(Flag.FLAGGED, selected().noneMatch(mail -> mail.has(Flag.FLAGGED))));
+        toggleRead = new Action(
+                "toggle-read",
+                Feather.MAIL,
+                "M",
+                anyMail,
+                () -> mark(Flag.SEEN, !selected().allMatch(mail -> mail.has(Flag.SEEN))));
+        markAllRead = new Action(
+                "all-read",
+                Feather.CHECK_CIRCLE,
+                "Shift+C",
+                inFolder,
+                () -> model.place
+                        .get()
+                        .folder()
+                        .ifPresent(folder ->
+                                change(() -> filing.mark(model.service.browsing.idsIn(folder), Flag.SEEN, true))));
         newFolder = new Action("new-folder", Feather.FOLDER_PLUS, "", Action.ALWAYS, this::createFolder);
-        undo = new Action("undo", Feather.ROTATE_CCW, "Shortcut+Z", model.notices.undo.map(Optional::isPresent), model.notices::undoLast);
+        undo = new Action(
+                "undo",
+                Feather.ROTATE_CCW,
+                "Shortcut+Z",
+                model.notices.undo.map(Optional::isPresent),
+                model.notices::undoLast);
     }
 
     private Stream<Summary> selected() {
@@ -70,16 +98,24 @@ final class FilingActions {
     }
 
     private void moved(Callable<Filing.Moved> moving, String target) {
-        model.changes.run(moving, moved -> {
-            model.notices.tell(Words.of("main.moved", moved.count(), target), () -> change(() -> filing.undo(moved)));
-            model.changed();
-        }, model.notices.problem::set);
+        model.changes.run(
+                moving,
+                moved -> {
+                    model.notices.tell(
+                            Words.of("main.moved", moved.count(), target), () -> change(() -> filing.undo(moved)));
+                    model.changed();
+                },
+                model.notices.problem::set);
     }
 
     /** What has no trash to go to is deleted for good, after a question. */
     private void delete() {
         List<Summary> chosen = selected().toList();
-        boolean forGood = chosen.stream().allMatch(mail -> mail.isLetter() || model.folderOf(mail).filter(folder -> folder.role() == MailFolder.Role.TRASH).isPresent());
+        boolean forGood = chosen.stream()
+                .allMatch(mail -> mail.isLetter()
+                        || model.folderOf(mail)
+                                .filter(folder -> folder.role() == MailFolder.Role.TRASH)
+                                .isPresent());
         if (!forGood) {
             moveTo(MailFolder.Role.TRASH);
         } else if (Questions.confirm(model.window, "purge", true, chosen.size())) {
@@ -95,12 +131,23 @@ final class FilingActions {
     }
 
     private void chooseFolder() {
-        String account = selected().flatMap(mail -> model.folderOf(mail).stream()).map(MailFolder::account).findFirst().orElse(model.account());
-        List<MailFolder> folders = model.places.stream().flatMap(place -> place.folder().stream()).filter(folder -> folder.account().equals(account)).toList();
-        ListView<String> names = named("folder-choice", new ListView<>(FXCollections.observableList(folders.stream().map(Place::nameOf).toList())));
+        String account = selected()
+                .flatMap(mail -> model.folderOf(mail).stream())
+                .map(MailFolder::account)
+                .findFirst()
+                .orElse(model.account());
+        List<MailFolder> folders = model.places.stream()
+                .flatMap(place -> place.folder().stream())
+                .filter(folder -> folder.account().equals(account))
+                .toList();
+        ListView<String> names = named(
+                "folder-choice",
+                new ListView<>(FXCollections.observableList(
+                        folders.stream().map(Place::nameOf).toList())));
         names.setPrefHeight(260);
         names.getSelectionModel().selectFirst();
-        if (Questions.ask(model.window, "move", FormPage.labelled(account, names)) && !names.getSelectionModel().isEmpty()) {
+        if (Questions.ask(model.window, "move", FormPage.labelled(account, names))
+                && !names.getSelectionModel().isEmpty()) {
             moveTo(folders.get(names.getSelectionModel().getSelectedIndex()));
         }
     }

@@ -1,30 +1,32 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.scene.control.Button;
-import java.util.function.Consumer;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import javafx.geometry.Insets;
-import javafx.scene.control.Label;
-import java.util.List;
-import javafx.scene.Node;
-import java.util.Optional;
-import javafx.scene.Parent;
-import javafx.application.Platform;
-import javafx.geometry.Pos;
-import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
-import javafx.scene.Scene;
-import javafx.scene.control.ScrollPane;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.scene.layout.StackPane;
-import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
-import java.util.function.Supplier;
-import javafx.scene.layout.VBox;
-import javafx.stage.Window;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javafx.application.Platform;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.Scene;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.stage.Window;
+import org.kordamp.ikonli.feather.Feather;
+
 /** A card of fields whose one action runs in the background. A failure leaves all that was typed in place. */
 final class FormPage {
     private final VBox fields = new VBox(12);
@@ -38,8 +40,14 @@ final class FormPage {
         fields.disableProperty().bind(job.running);
         buttons.setAlignment(Pos.CENTER_RIGHT);
         buttons.getChildren().addAll(job.view(), Controls.spacer());
-        VBox card = styled(new VBox(styled(new Label(title), Styles.TITLE_2), styled(Controls.paragraph(intro), Styles.TEXT_MUTED), new VBox(fields, notes),
-                named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, error)), buttons), "form-card");
+        VBox card = styled(
+                new VBox(
+                        styled(new Label(title), Styles.TITLE_2),
+                        styled(Controls.paragraph(intro), Styles.TEXT_MUTED),
+                        new VBox(fields, notes),
+                        named("error", Controls.notice("bad", Feather.ALERT_CIRCLE, error)),
+                        buttons),
+                "form-card");
         card.setMaxHeight(Region.USE_PREF_SIZE);
         StackPane page = styled(new StackPane(card), "form-page");
         page.setPadding(new Insets(16));
@@ -48,7 +56,8 @@ final class FormPage {
         root.setFitToWidth(true);
         root.setFitToHeight(true);
         // On a small screen the error would be below the edge.
-        error.addListener((property, before, now) -> Platform.runLater(() -> root.setVvalue(now.isEmpty() ? root.getVvalue() : 1)));
+        error.addListener((property, before, now) ->
+                Platform.runLater(() -> root.setVvalue(now.isEmpty() ? root.getVvalue() : 1)));
     }
 
     static VBox labelled(String text, Node control) {
@@ -95,7 +104,6 @@ final class FormPage {
         submit.disableProperty().bind(job.running);
         submit.setOnAction(event -> run(prepare.get(), done));
         buttons.getChildren().add(submit);
-        
     }
 
     <T> void run(Job.Work<T> work, Consumer<T> done) {

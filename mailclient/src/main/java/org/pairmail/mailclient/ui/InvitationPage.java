@@ -1,22 +1,24 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.function.Consumer;
-import org.pairmail.core.internal.support.Failure;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.mailclient.vault.Keyring;
-import org.pairmail.mailclient.service.MailService;
+import static org.pairmail.mailclient.ui.Controls.named;
+
 import java.util.Optional;
-import javafx.scene.Parent;
-import javafx.scene.control.PasswordField;
-import org.pairmail.mailclient.vault.Profile;
-import org.pairmail.mailclient.vault.SelfEnrolment;
+import java.util.function.Consumer;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.scene.Parent;
+import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
-import static org.pairmail.mailclient.ui.Controls.named;
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.SelfEnrolment;
+
 /** Gets a device its keys: by an invitation, by a mailed code, or from a backup. */
 final class InvitationPage {
     private final FormPage page;
@@ -29,20 +31,33 @@ final class InvitationPage {
     private Optional<SelfEnrolment> asked = Optional.empty();
 
     /** With no {@code unlocked} service, it also asks for the new vault's passphrase. */
-    InvitationPage(Profile profile, Optional<MailService> unlocked, FileDialogs dialogs, Optional<Runnable> back, Consumer<MailService> done) {
+    InvitationPage(
+            Profile profile,
+            Optional<MailService> unlocked,
+            FileDialogs dialogs,
+            Optional<Runnable> back,
+            Consumer<MailService> done) {
         this.profile = profile;
         this.unlocked = unlocked;
-        page = new FormPage(Words.of(back.isPresent() ? "invitation.titleAgain" : "invitation.title"), Words.of("invitation.intro"));
+        page = new FormPage(
+                Words.of(back.isPresent() ? "invitation.titleAgain" : "invitation.title"),
+                Words.of("invitation.intro"));
         invitation.setPromptText(Words.of("invitation.prompt"));
         invitation.setWrapText(true);
         invitation.setPrefRowCount(4);
         Controls.letTabLeave(invitation);
-        page.add(FormPage.labelled(Words.of("invitation.label"), invitation), Controls.notice("good", Feather.MAIL, news));
+        page.add(
+                FormPage.labelled(Words.of("invitation.label"), invitation),
+                Controls.notice("good", Feather.MAIL, news));
         if (unlocked.isEmpty()) {
             passphrase.setPromptText(Words.of("invitation.passphrasePrompt"));
-            page.add(FormPage.labelled(Words.of("invitation.passphrase"), passphrase), FormPage.labelled(Words.of("invitation.repeat"), repeated));
+            page.add(
+                    FormPage.labelled(Words.of("invitation.passphrase"), passphrase),
+                    FormPage.labelled(Words.of("invitation.repeat"), repeated));
         }
-        page.add(new HBox(20, named("ask-code", Controls.link(Words.of("invitation.askCode"), this::askForCode)),
+        page.add(new HBox(
+                20,
+                named("ask-code", Controls.link(Words.of("invitation.askCode"), this::askForCode)),
                 named("restore", Controls.link(Words.of("invitation.restore"), () -> restore(dialogs, done)))));
         back.ifPresent(page::addCancel);
         page.addSubmit(Words.of("continue"), this::enrolling, done);
@@ -53,7 +68,8 @@ final class InvitationPage {
         Optional<SelfEnrolment> byCode = asked.filter(unused -> !pasted.contains("invite/"));
         Job.Work<MailService> vault = vault();
         return progress -> {
-            Invitation parsed = byCode.isPresent() ? byCode.get().withCode(pasted, profile.options()) : Invitation.parse(pasted);
+            Invitation parsed =
+                    byCode.isPresent() ? byCode.get().withCode(pasted, profile.options()) : Invitation.parse(pasted);
             MailService service = vault.run(progress);
             service.keyring.enrol(parsed, Keyring.usualDeviceName());
             return service;
@@ -68,7 +84,9 @@ final class InvitationPage {
                 throw new Failure("wrong-passphrase", Words.of("invitation.mismatch"));
             }
             // A first try that failed at the key server has left its vault behind.
-            return unlocked.isPresent() ? unlocked.get() : profile.hasVault() ? MailService.unlock(profile, typed) : MailService.create(profile, typed);
+            return unlocked.isPresent()
+                    ? unlocked.get()
+                    : profile.hasVault() ? MailService.unlock(profile, typed) : MailService.create(profile, typed);
         };
     }
 
@@ -76,34 +94,45 @@ final class InvitationPage {
         TextField address = named("code-address", new TextField());
         TextField server = named("code-server", new TextField());
         server.setPromptText(Words.of("code.serverPrompt"));
-        if (Questions.ask(page.window(), "code", FormPage.labelled(Words.of("code.address"), address), FormPage.labelled(Words.of("code.server"), server))) {
+        if (Questions.ask(
+                page.window(),
+                "code",
+                FormPage.labelled(Words.of("code.address"), address),
+                FormPage.labelled(Words.of("code.server"), server))) {
             String typedServer = server.getText();
             String typedAddress = address.getText();
-            page.run(progress -> {
-                SelfEnrolment enrolment = SelfEnrolment.of(typedServer, typedAddress);
-                enrolment.requestCode();
-                return enrolment;
-            }, enrolment -> {
-                asked = Optional.of(enrolment);
-                news.set(Words.of("code.sent", enrolment.address()));
-                invitation.setPromptText(Words.of("code.prompt"));
-            });
+            page.run(
+                    progress -> {
+                        SelfEnrolment enrolment = SelfEnrolment.of(typedServer, typedAddress);
+                        enrolment.requestCode();
+                        return enrolment;
+                    },
+                    enrolment -> {
+                        asked = Optional.of(enrolment);
+                        news.set(Words.of("code.sent", enrolment.address()));
+                        invitation.setPromptText(Words.of("code.prompt"));
+                    });
         }
     }
 
     private void restore(FileDialogs dialogs, Consumer<MailService> done) {
         if (unlocked.isEmpty() && passphrase.getText().isEmpty()) {
-            page.run(progress -> {
-                throw new Failure("no-passphrase", Words.of("invitation.passphraseFirst"));
-            }, done);
+            page.run(
+                    progress -> {
+                        throw new Failure("no-passphrase", Words.of("invitation.passphraseFirst"));
+                    },
+                    done);
             return;
         }
         Job.Work<MailService> vault = vault();
-        KeyBackupDialogs.restore(page.window(), dialogs).ifPresent(restoring -> page.run(progress -> {
-            MailService service = vault.run(progress);
-            restoring.into(service);
-            return service;
-        }, done));
+        KeyBackupDialogs.restore(page.window(), dialogs)
+                .ifPresent(restoring -> page.run(
+                        progress -> {
+                            MailService service = vault.run(progress);
+                            restoring.into(service);
+                            return service;
+                        },
+                        done));
     }
 
     Parent root() {

@@ -1,35 +1,40 @@
 package org.pairmail.mailclient.ui;
 
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import javafx.beans.binding.Bindings;
-import javafx.beans.property.BooleanProperty;
 import java.util.function.Consumer;
-import javafx.beans.property.DoubleProperty;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import java.io.IOException;
-import javafx.scene.control.Label;
 import javafx.animation.PauseTransition;
 import javafx.application.Platform;
-import javafx.geometry.Pos;
-import org.pairmail.mailclient.mail.Progress;
+import javafx.beans.binding.Bindings;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.DoubleProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleDoubleProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
+import javafx.geometry.Pos;
+import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
-/** Long work that shows how far it has come, and that can be cancelled. One piece runs at a time. */
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.mail.Progress;
+
+/** Long work that shows how far it has come, and that can be cancelled. */
 final class Job {
     final BooleanProperty running = new SimpleBooleanProperty();
 
     private final StringProperty label = new SimpleStringProperty("");
     private final DoubleProperty share = new SimpleDoubleProperty();
     private final Background background;
-    private AtomicBoolean cancelled = new AtomicBoolean();
+    /** For each piece that runs, whether it is to stop. */
+    private final List<AtomicBoolean> pieces = new ArrayList<>();
 
     interface Work<T> {
         T run(Progress progress) throws IOException;
@@ -39,12 +44,10 @@ final class Job {
         this.background = background;
     }
 
-    /** It cancels the piece before it, if that still runs. */
     <T> void run(String what, Work<T> work, Consumer<T> done, Consumer<String> failed) {
-        cancel();
         AtomicBoolean stop = new AtomicBoolean();
         AtomicLong shownPercent = new AtomicLong(-1);
-        cancelled = stop;
+        pieces.add(stop);
         label.set(what);
         share.set(ProgressBar.INDETERMINATE_PROGRESS);
         running.set(true);
@@ -57,18 +60,20 @@ final class Job {
                 Platform.runLater(() -> share.set(percent / 100.0));
             }
         };
-        background.run(() -> work.run(progress), result -> end(stop, () -> done.accept(result)), problem -> end(stop, () -> failed.accept(problem)));
+        background.run(
+                () -> work.run(progress),
+                result -> end(stop, () -> done.accept(result)),
+                problem -> end(stop, () -> failed.accept(problem)));
     }
 
     private void end(AtomicBoolean piece, Runnable tell) {
-        if (piece.equals(cancelled)) {
-            running.set(false);
-        }
+        pieces.remove(piece);
+        running.set(!pieces.isEmpty());
         tell.run();
     }
 
     void cancel() {
-        cancelled.set(true);
+        pieces.forEach(piece -> piece.set(true));
     }
 
     /** It is there only while work runs, and not for work that ends at once. */
@@ -78,7 +83,16 @@ final class Job {
         ProgressBar bar = styled(new ProgressBar(), Styles.SMALL);
         bar.progressProperty().bind(Bindings.when(running).then(share).otherwise(0));
         bar.accessibleTextProperty().bind(label);
-        HBox view = new HBox(10, text, bar, named("stop", styled(Controls.button(Words.of("cancel"), Feather.X, this::cancel), Styles.SMALL, Styles.FLAT)));
+        HBox view = new HBox(
+                10,
+                text,
+                bar,
+                named(
+                        "stop",
+                        styled(
+                                Controls.button(Words.of("cancel"), Feather.X, this::cancel),
+                                Styles.SMALL,
+                                Styles.FLAT)));
         view.setAlignment(Pos.CENTER_LEFT);
         BooleanProperty shown = new SimpleBooleanProperty();
         PauseTransition delay = new PauseTransition(javafx.util.Duration.millis(300));

@@ -1,16 +1,18 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.concurrent.Callable;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
-import org.pairmail.mailclient.vault.KeyBackup;
-import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import java.util.Optional;
-import javafx.scene.control.PasswordField;
-import java.nio.file.Path;
-import javafx.stage.Window;
 import static org.pairmail.mailclient.ui.Controls.named;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import javafx.scene.control.PasswordField;
+import javafx.stage.Window;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.KeyBackup;
+
 /** Asks for a key backup's file and passphrase, and returns the slow work. */
 final class KeyBackupDialogs {
     private KeyBackupDialogs() {}
@@ -21,8 +23,10 @@ final class KeyBackupDialogs {
 
     static Optional<Restoring> restore(Window owner, FileDialogs dialogs) {
         PasswordField passphrase = named("backup-passphrase", new PasswordField());
-        return dialogs.open(owner).stream().findFirst()
-                .filter(file -> Questions.ask(owner, "restore", FormPage.labelled(Words.of("unlock.passphrase"), passphrase)))
+        return dialogs.open(owner).stream()
+                .findFirst()
+                .filter(file ->
+                        Questions.ask(owner, "restore", FormPage.labelled(Words.of("unlock.passphrase"), passphrase)))
                 .map(file -> {
                     char[] typed = passphrase.getText().toCharArray();
                     return service -> KeyBackup.restore(service.vault, service.keyring, file, typed);
@@ -32,7 +36,11 @@ final class KeyBackupDialogs {
     static Optional<Callable<Path>> backUp(Window owner, FileDialogs dialogs, MailService service) {
         PasswordField passphrase = named("backup-passphrase", new PasswordField());
         PasswordField repeated = named("backup-repeated", new PasswordField());
-        if (!Questions.ask(owner, "backup", FormPage.labelled(Words.of("unlock.passphrase"), passphrase), FormPage.labelled(Words.of("invitation.repeat"), repeated))) {
+        if (!Questions.ask(
+                owner,
+                "backup",
+                FormPage.labelled(Words.of("unlock.passphrase"), passphrase),
+                FormPage.labelled(Words.of("invitation.repeat"), repeated))) {
             return Optional.empty();
         }
         String first = passphrase.getText();

@@ -1,31 +1,33 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.core.Address;
-import java.util.ArrayList;
-import javafx.scene.input.Clipboard;
-import java.util.stream.Collectors;
-import javafx.scene.input.DataFormat;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import java.time.Instant;
-import org.pairmail.core.internal.support.Invitation;
-import org.pairmail.mailclient.vault.Keyring;
-import java.util.List;
-import java.util.Map;
-import org.pairmail.mailclient.vault.Membership;
-import org.pairmail.core.PairmailException;
-import org.pairmail.core.Realm;
-import org.pairmail.mailclient.vault.RealmOffer;
-import org.pairmail.mailclient.mail.SafeText;
-import java.util.Set;
-import org.pairmail.core.internal.support.Standing;
-import java.util.stream.Stream;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.DataFormat;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.core.Address;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
+import org.pairmail.core.internal.support.Invitation;
+import org.pairmail.core.internal.support.Standing;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Membership;
+import org.pairmail.mailclient.vault.RealmOffer;
+
 /** The settings about keys: the own realm with its addresses and devices, backups, and other organisations' realms. */
 final class KeySections {
     private final MailModel model;
@@ -44,26 +46,61 @@ final class KeySections {
             cards.add(realm(membership));
             cards.add(devices(membership));
         }
-        cards.add(Sections.card(Words.of("settings.more"),
-                Sections.row(Words.of("settings.backupTitle"), Words.of("settings.backupDetail"),
-                        Sections.button("back-up", Feather.DOWNLOAD, () -> KeyBackupDialogs.backUp(model.window, model.surroundings.dialogs(), model.service)
-                                .ifPresent(work -> sections.run(() -> Words.of("main.saved", work.call())))),
-                        Sections.button("restore", Feather.UPLOAD, () -> KeyBackupDialogs.restore(model.window, model.surroundings.dialogs())
-                                .ifPresent(work -> sections.run(() -> Words.of("settings.restored", String.join(", ", work.into(model.service))))))),
-                Sections.row(Words.of("settings.enrolTitle"), Words.of("settings.enrolDetail"), Sections.button("enrol", Feather.PLUS, enrolAgain))));
+        cards.add(Sections.card(
+                Words.of("settings.more"),
+                Sections.row(
+                        Words.of("settings.backupTitle"),
+                        Words.of("settings.backupDetail"),
+                        Sections.button(
+                                "back-up",
+                                Feather.DOWNLOAD,
+                                () -> KeyBackupDialogs.backUp(model.window, model.surroundings.dialogs(), model.service)
+                                        .ifPresent(work -> sections.run(() -> Words.of("main.saved", work.call())))),
+                        Sections.button(
+                                "restore",
+                                Feather.UPLOAD,
+                                () -> KeyBackupDialogs.restore(model.window, model.surroundings.dialogs())
+                                        .ifPresent(work -> sections.run(() -> Words.of(
+                                                "settings.restored", String.join(", ", work.into(model.service))))))),
+                Sections.row(
+                        Words.of("settings.enrolTitle"),
+                        Words.of("settings.enrolDetail"),
+                        Sections.button("enrol", Feather.PLUS, enrolAgain))));
         return cards;
     }
 
     private static VBox realm(Membership membership) throws PairmailException {
         Realm realm = membership.realm();
-        Instant end = realm.periodStart(membership.periods().stream().max(Long::compare).orElse(0L) + 1);
-        VBox card = Sections.card(Words.of("settings.realm", String.join(", ", realm.domains())),
-                FormPage.labelled(Words.of("settings.fingerprint"), Sections.value("fingerprint", RealmOffer.grouped(realm))),
-                Sections.row(end.equals(Instant.MAX) ? Words.of("settings.keyForEver") : Words.of("settings.keyUntil", Words.dateAndTime(end)), Words.of("settings.renewal", membership.kdc())));
-        membership.standing().holdings().forEach(held -> card.getChildren().add(Sections.row(SafeText.line(held.address()),
-                Words.of(Set.of("alias", "shared").contains(held.kind()) ? "settings.kind." + held.kind() : "settings.kind.own"))));
+        Instant end = realm.periodStart(
+                membership.periods().stream().max(Long::compare).orElse(0L) + 1);
+        VBox card = Sections.card(
+                Words.of("settings.realm", String.join(", ", realm.domains())),
+                FormPage.labelled(
+                        Words.of("settings.fingerprint"), Sections.value("fingerprint", RealmOffer.grouped(realm))),
+                Sections.row(
+                        end.equals(Instant.MAX)
+                                ? Words.of("settings.keyForEver")
+                                : Words.of("settings.keyUntil", Words.dateAndTime(end)),
+                        Words.of("settings.renewal", membership.kdc())));
+        membership
+                .standing()
+                .holdings()
+                .forEach(held -> card.getChildren()
+                        .add(Sections.row(
+                                SafeText.line(held.address()),
+                                Words.of(
+                                        Set.of("alias", "shared").contains(held.kind())
+                                                ? "settings.kind." + held.kind()
+                                                : "settings.kind.own"))));
         if (!realm.partners().isEmpty()) {
-            card.getChildren().add(Sections.row(Words.of("settings.partners"), Controls.shortened(realm.partners().stream().map(Address::toString).collect(Collectors.joining(", ")), 2000)));
+            card.getChildren()
+                    .add(Sections.row(
+                            Words.of("settings.partners"),
+                            Controls.shortened(
+                                    realm.partners().stream()
+                                            .map(Address::toString)
+                                            .collect(Collectors.joining(", ")),
+                                    2000)));
         }
         return card;
     }
@@ -73,8 +110,13 @@ final class KeySections {
         for (Standing.Peer device : membership.standing().devices()) {
             boolean self = device.id().equals(membership.standing().device());
             String name = SafeText.line(device.name().isEmpty() ? device.id() : device.name());
-            HBox row = Sections.row(self ? Words.of("settings.thisDevice", name) : name,
-                    Words.of("settings.deviceDetail", SafeText.line(device.id()), Words.dateAndTime(Instant.ofEpochSecond(device.enrolled())), Words.dateAndTime(Instant.ofEpochSecond(device.seen()))));
+            HBox row = Sections.row(
+                    self ? Words.of("settings.thisDevice", name) : name,
+                    Words.of(
+                            "settings.deviceDetail",
+                            SafeText.line(device.id()),
+                            Words.dateAndTime(Instant.ofEpochSecond(device.enrolled())),
+                            Words.dateAndTime(Instant.ofEpochSecond(device.seen()))));
             if (!self) {
                 row.getChildren().add(Sections.button("revoke", Feather.X_CIRCLE, () -> {
                     if (Questions.confirm(model.window, "revoke", true, name)) {
@@ -84,7 +126,9 @@ final class KeySections {
             }
             card.getChildren().add(row);
         }
-        card.getChildren().add(Sections.button("invite", Feather.PLUS, () -> sections.fetch(membership::inviteDevice, this::showInvitation)));
+        card.getChildren()
+                .add(Sections.button(
+                        "invite", Feather.PLUS, () -> sections.fetch(membership::inviteDevice, this::showInvitation)));
         return card;
     }
 
@@ -99,15 +143,33 @@ final class KeySections {
     }
 
     VBox otherRealms() throws PairmailException {
-        VBox card = Sections.card(Words.of("settings.tab.realms"), styled(Controls.paragraph(Words.of("settings.realmsIntro")), Styles.TEXT_MUTED));
+        VBox card = Sections.card(
+                Words.of("settings.tab.realms"),
+                styled(Controls.paragraph(Words.of("settings.realmsIntro")), Styles.TEXT_MUTED));
         for (Realm realm : keyring.otherRealms()) {
-            card.getChildren().add(Sections.row(String.join(", ", realm.domains()), RealmOffer.grouped(realm), Sections.button("remove", Feather.TRASH_2, () -> sections.run(() -> {
-                keyring.unpin(realm);
-                return Words.of("settings.removed", String.join(", ", realm.domains()));
-            }))));
+            card.getChildren()
+                    .add(Sections.row(
+                            String.join(", ", realm.domains()),
+                            RealmOffer.grouped(realm),
+                            Sections.button(
+                                    "remove",
+                                    Feather.TRASH_2,
+                                    () -> sections.run(() -> {
+                                        keyring.unpin(realm);
+                                        return Words.of("settings.removed", String.join(", ", realm.domains()));
+                                    }))));
         }
-        card.getChildren().add(new HBox(8, Sections.button("import-url", Feather.GLOBE, this::askForUrl), Sections.button("import-file", Feather.FILE,
-                () -> model.surroundings.dialogs().open(model.window).stream().findFirst().ifPresent(file -> offer(file.toAbsolutePath().toString())))));
+        card.getChildren()
+                .add(new HBox(
+                        8,
+                        Sections.button("import-url", Feather.GLOBE, this::askForUrl),
+                        Sections.button(
+                                "import-file",
+                                Feather.FILE,
+                                () -> model.surroundings.dialogs().open(model.window).stream()
+                                        .findFirst()
+                                        .ifPresent(file ->
+                                                offer(file.toAbsolutePath().toString())))));
         return card;
     }
 
@@ -121,14 +183,23 @@ final class KeySections {
 
     private void offer(String place) {
         sections.fetch(() -> RealmOffer.from(place, "", model.service.vault.profile.options()), offer -> {
-            TextField domains = named("realm-domains", new TextField(String.join(", ", offer.realm().domains())));
-            TextArea fingerprint = named("realm-fingerprint", styled(new TextArea(RealmOffer.grouped(offer.realm())), "value"));
+            TextField domains = named(
+                    "realm-domains",
+                    new TextField(String.join(", ", offer.realm().domains())));
+            TextArea fingerprint =
+                    named("realm-fingerprint", styled(new TextArea(RealmOffer.grouped(offer.realm())), "value"));
             fingerprint.setEditable(false);
             fingerprint.setWrapText(true);
             fingerprint.setPrefRowCount(2);
-            if (Questions.ask(model.window, "pin", FormPage.labelled(Words.of(offer.authenticated() ? "settings.fingerprint" : "pin.unvouched"), fingerprint),
+            if (Questions.ask(
+                    model.window,
+                    "pin",
+                    FormPage.labelled(
+                            Words.of(offer.authenticated() ? "settings.fingerprint" : "pin.unvouched"), fingerprint),
                     FormPage.labelled(Words.of("pin.domains"), domains))) {
-                List<String> typed = Stream.of(domains.getText().split("[\\s,;]+", -1)).filter(name -> !name.isEmpty()).toList();
+                List<String> typed = Stream.of(domains.getText().split("[\\s,;]+", -1))
+                        .filter(name -> !name.isEmpty())
+                        .toList();
                 sections.run(() -> {
                     keyring.pin(offer.realm().withDomains(typed));
                     return Words.of("pin.done", String.join(", ", typed));

@@ -2,6 +2,7 @@ package org.pairmail.mailclient.ui;
 
 import java.util.List;
 import org.pairmail.mailclient.store.Summary;
+
 /**
  * A line of the list.
  *

@@ -1,25 +1,26 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.mail.Attachment;
-import org.pairmail.mailclient.service.Composition;
-import org.pairmail.mailclient.store.Dispatch;
-import org.pairmail.mailclient.mail.Draft;
-import org.pairmail.mailclient.service.Drafts;
-import org.pairmail.mailclient.service.Export;
-import org.kordamp.ikonli.feather.Feather;
 import java.io.IOException;
-import org.pairmail.mailclient.store.Letter;
-import java.util.List;
-import org.pairmail.mailclient.store.MailFolder;
-import java.util.Objects;
-import javafx.beans.value.ObservableValue;
-import java.nio.file.Path;
-import org.pairmail.core.internal.io.PrivateFiles;
-import org.pairmail.mailclient.mail.Progress;
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.mailclient.store.Summary;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import javafx.beans.value.ObservableValue;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.mail.Draft;
+import org.pairmail.mailclient.mail.Progress;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.service.Composition;
+import org.pairmail.mailclient.service.Drafts;
+import org.pairmail.mailclient.service.Export;
+import org.pairmail.mailclient.store.Dispatch;
+import org.pairmail.mailclient.store.Letter;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.Summary;
+
 /** Answers, passes on, shows and exports the selected mail. */
 final class MailActions {
     final Action write;
@@ -38,17 +39,49 @@ final class MailActions {
     MailActions(MailModel model, FilingActions filing) {
         this.model = model;
         drafts = model.service.drafts;
-        ObservableValue<Boolean> oneMail = model.selection.map(rows -> rows.size() == 1 && !rows.get(0).mail().isLetter());
+        ObservableValue<Boolean> oneMail = model.selection.map(
+                rows -> rows.size() == 1 && !rows.get(0).mail().isLetter());
         write = new Action("write", Feather.EDIT_2, "Shortcut+N", Action.ALWAYS, () -> writeTo(""));
-        reply = new Action("reply", Feather.CORNER_UP_LEFT, "Shortcut+R", oneMail, () -> compose((id, progress) -> drafts.reply(id, false, progress)));
-        replyAll = new Action("reply-all", Feather.USERS, "Shortcut+Shift+R", oneMail, () -> compose((id, progress) -> drafts.reply(id, true, progress)));
-        forward = new Action("forward", Feather.CORNER_UP_RIGHT, "Shortcut+L", oneMail, () -> compose((id, progress) -> drafts.forward(id, false, progress)));
-        forwardAttached = new Action("forward-attached", Feather.PAPERCLIP, "", oneMail, () -> compose((id, progress) -> drafts.forward(id, true, progress)));
-        edit = new Action("edit", Feather.EDIT, "Shortcut+E", model.selection.map(rows -> rows.size() == 1 && isDraft(rows.get(0).mail())),
-                () -> compose((id, progress) -> id < 0 ? drafts.resumeLetter(-id) : drafts.resumeMail(id, progress)));
+        reply = new Action(
+                "reply",
+                Feather.CORNER_UP_LEFT,
+                "Shortcut+R",
+                oneMail,
+                () -> compose((id, progress) -> drafts.reply(id, false, progress)));
+        replyAll = new Action(
+                "reply-all",
+                Feather.USERS,
+                "Shortcut+Shift+R",
+                oneMail,
+                () -> compose((id, progress) -> drafts.reply(id, true, progress)));
+        forward = new Action(
+                "forward",
+                Feather.CORNER_UP_RIGHT,
+                "Shortcut+L",
+                oneMail,
+                () -> compose((id, progress) -> drafts.forward(id, false, progress)));
+        forwardAttached = new Action(
+                "forward-attached",
+                Feather.PAPERCLIP,
+                "",
+                oneMail,
+                () -> compose((id, progress) -> drafts.forward(id, true, progress)));
+        edit = new Action(
+                "edit",
+                Feather.EDIT,
+                "Shortcut+E",
+                model.selection.map(
+                        rows -> rows.size() == 1 && isDraft(rows.get(0).mail())),
+                this::edit);
         source = new Action("source", Feather.SERVER, "Shortcut+U", oneMail, this::showSource);
-        export = new Action("export", Feather.DOWNLOAD, "Shortcut+S", filing.archive.possible(), () -> export(filing.selectedIds()));
-        exportFolder = new Action("export-folder", Feather.DOWNLOAD_CLOUD, "", filing.markAllRead.possible(), this::exportFolder);
+        export = new Action(
+                "export",
+                Feather.DOWNLOAD,
+                "Shortcut+S",
+                filing.archive.possible(),
+                () -> export(filing.selectedIds()));
+        exportFolder = new Action(
+                "export-folder", Feather.DOWNLOAD_CLOUD, "", filing.markAllRead.possible(), this::exportFolder);
     }
 
     private interface Beginning {
@@ -56,12 +89,18 @@ final class MailActions {
     }
 
     boolean isDraft(Summary mail) {
-        return mail.isLetter() || model.folderOf(mail).filter(folder -> folder.role() == MailFolder.Role.DRAFTS).isPresent();
+        return mail.isLetter()
+                || model.folderOf(mail)
+                        .filter(folder -> folder.role() == MailFolder.Role.DRAFTS)
+                        .isPresent();
     }
 
     void writeTo(String recipients) {
         String account = model.account();
-        Background.ANY_ORDER.run(() -> drafts.begin(account, Draft.of(recipients, "", "")), model.composers::open, model.notices.problem::set);
+        Background.ANY_ORDER.run(
+                () -> drafts.begin(account, Draft.of(recipients, "", "")),
+                model.composers::open,
+                model.notices.problem::set);
     }
 
     private long selected() {
@@ -70,51 +109,108 @@ final class MailActions {
 
     private void compose(Beginning beginning) {
         long id = selected();
-        model.notices.job.run(Words.of("job.opening"), progress -> beginning.from(id, progress), model.composers::open, model.notices.problem::set);
+        model.notices.job.run(
+                Words.of("job.opening"),
+                progress -> beginning.from(id, progress),
+                model.composers::open,
+                model.notices.problem::set);
+    }
+
+    private void edit() {
+        long id = selected();
+        if (id > 0) {
+            compose(drafts::resumeMail);
+            return;
+        }
+        Background.ANY_ORDER.run(
+                () -> drafts.letter(-id),
+                letter -> {
+                    if (mayGoAgain(letter)) {
+                        model.notices.job.run(
+                                Words.of("job.opening"),
+                                progress -> drafts.resumeLetter(-id),
+                                model.composers::open,
+                                model.notices.problem::set);
+                    }
+                },
+                model.notices.problem::set);
+    }
+
+    private boolean mayGoAgain(Letter letter) {
+        List<String> unsure = letter.dispatch().with(Dispatch.Fate.UNSURE);
+        return unsure.isEmpty() || Questions.confirm(model.window, "again", true, String.join(", ", unsure));
     }
 
     void sendAgain(Letter letter) {
-        List<String> unsure = letter.dispatch().with(Dispatch.Fate.UNSURE);
-        if (unsure.isEmpty() || Questions.confirm(model.window, "again", true, String.join(", ", unsure))) {
-            model.notices.job.run(Words.of("job.sending"), progress -> model.service.outbox.sendAgain(letter.id(), progress), report -> {
-                model.notices.problem.set("");
-                model.notices.tell(report);
-                model.refresh();
-            }, model.notices.problem::set);
+        if (mayGoAgain(letter)) {
+            model.notices.job.run(
+                    Words.of("job.sending"),
+                    progress -> model.service.outbox.sendAgain(letter, progress),
+                    report -> {
+                        model.notices.problem.set("");
+                        model.notices.tell(report);
+                        model.refresh();
+                    },
+                    model.notices.problem::set);
         }
     }
 
     private void showSource() {
         long id = selected();
-        model.notices.job.run(Words.of("job.opening"), progress -> model.service.reading.source(id, progress), bytes -> SourceWindow.show(model.window, bytes), model.notices.problem::set);
+        model.notices.job.run(
+                Words.of("job.opening"),
+                progress -> model.service.reading.source(id, progress),
+                bytes -> SourceWindow.show(model.window, bytes),
+                model.notices.problem::set);
     }
 
     private void export(List<Long> ids) {
         String subject = model.selection.get().get(0).mail().subject();
-        export(ids.size() == 1 ? Export.nameOf(subject) : "mail.mbox", (file, progress) -> ids.size() == 1 && !file.toString().endsWith(".mbox")
-                ? model.service.export.toFile(ids.get(0), file, progress)
-                : model.service.export.toMbox(ids, file, progress));
+        export(
+                ids.size() == 1 ? Export.nameOf(subject) : "mail.mbox",
+                (file, progress) -> ids.size() == 1 && !file.toString().endsWith(".mbox")
+                        ? model.service.export.toFile(ids.get(0), file, progress)
+                        : model.service.export.toMbox(ids, file, progress));
     }
 
     private void exportFolder() {
-        model.place.get().folder().ifPresent(folder -> export(Attachment.safeName(Place.nameOf(folder) + ".mbox"),
-                (file, progress) -> model.service.export.toMbox(model.service.browsing.idsIn(folder), file, progress)));
+        model.place
+                .get()
+                .folder()
+                .ifPresent(folder -> export(
+                        Attachment.safeName(Place.nameOf(folder) + ".mbox"),
+                        (file, progress) ->
+                                model.service.export.toMbox(model.service.browsing.idsIn(folder), file, progress)));
     }
 
     private interface Exporting {
-        int to(Path file, Progress progress) throws IOException;
+        Export.Result to(Path file, Progress progress) throws IOException;
     }
 
     private void export(String name, Exporting exporting) {
-        model.surroundings.dialogs().save(model.window, name).ifPresent(file -> model.notices.job.run(Words.of("job.exporting"), progress -> exporting.to(file, progress),
-                shut -> model.notices.tell(Words.of("main.exported", file, shut)), model.notices.problem::set));
+        model.surroundings
+                .dialogs()
+                .save(model.window, name)
+                .ifPresent(file -> model.notices.job.run(
+                        Words.of("job.exporting"),
+                        progress -> exporting.to(file, progress),
+                        result -> model.notices.tell(Words.of("main.exported", file, result.shut(), result.leftOut())),
+                        model.notices.problem::set));
     }
 
     void save(Attachment attachment) {
-        model.surroundings.dialogs().save(model.window, attachment.name()).ifPresent(file -> model.notices.job.run(Words.of("job.saving"), progress -> {
-            PrivateFiles.write(file, out -> attachment.writeTo(progress.watching(out, attachment.size())));
-            return file;
-        }, saved -> model.notices.tell(Words.of("main.saved", saved)), model.notices.problem::set));
+        model.surroundings
+                .dialogs()
+                .save(model.window, attachment.name())
+                .ifPresent(file -> model.notices.job.run(
+                        Words.of("job.saving"),
+                        progress -> {
+                            PrivateFiles.write(
+                                    file, out -> attachment.writeTo(progress.watching(out, attachment.size())));
+                            return file;
+                        },
+                        saved -> model.notices.tell(Words.of("main.saved", saved)),
+                        model.notices.problem::set));
     }
 
     /** A link's words can say anything, so its real target is shown first. */
@@ -123,7 +219,12 @@ final class MailActions {
             URI url = new URI(target.replaceAll("[\"<>\\\\^`{|}]", ""));
             if (url.getScheme().equalsIgnoreCase("mailto")) {
                 writeTo(SafeText.line(url.getSchemeSpecificPart().split("\\?", 2)[0]));
-            } else if (Questions.confirm(model.window, "link", false, Objects.requireNonNullElse(url.getHost(), "?"), Controls.shortened(url.toASCIIString(), 400))) {
+            } else if (Questions.confirm(
+                    model.window,
+                    "link",
+                    false,
+                    Objects.requireNonNullElse(url.getHost(), "?"),
+                    Controls.shortened(url.toASCIIString(), 400))) {
                 model.surroundings.browser().accept(url);
             }
         } catch (URISyntaxException e) {

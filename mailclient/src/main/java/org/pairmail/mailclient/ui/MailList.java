@@ -1,23 +1,25 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.stream.Collectors;
-import org.kordamp.ikonli.feather.Feather;
-import java.util.stream.IntStream;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import java.util.List;
-import javafx.collections.ListChangeListener;
-import javafx.scene.control.ListView;
-import javafx.scene.control.MenuItem;
-import java.util.Objects;
-import javafx.scene.layout.Region;
-import java.util.Set;
-import java.util.stream.Stream;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.collections.ListChangeListener;
 import javafx.scene.control.ContextMenu;
-import javafx.scene.control.SelectionMode;
+import javafx.scene.control.ListView;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.MultipleSelectionModel;
+import javafx.scene.control.SelectionMode;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.Region;
+import org.kordamp.ikonli.feather.Feather;
+
 /** The list of conversations. The selection stays with its mail, and moves on when that has gone. */
 final class MailList {
     private final MailModel model;
@@ -34,8 +36,20 @@ final class MailList {
         list.setAccessibleText(Words.of("main.list"));
         list.setCellFactory(view -> new SummaryCell(model));
         list.setPlaceholder(Controls.placeholder(Feather.INBOX, model.whyEmpty));
-        list.setContextMenu(new ContextMenu(Stream.of(actions.reply, actions.replyAll, actions.forward, actions.forwardAttached, filing.archive, filing.move,
-                filing.junk, filing.delete, filing.flag, filing.toggleRead, actions.export).map(action -> action.menuItem(false)).toArray(MenuItem[]::new)));
+        list.setContextMenu(new ContextMenu(Stream.of(
+                        actions.reply,
+                        actions.replyAll,
+                        actions.forward,
+                        actions.forwardAttached,
+                        filing.archive,
+                        filing.move,
+                        filing.junk,
+                        filing.delete,
+                        filing.flag,
+                        filing.toggleRead,
+                        actions.export)
+                .map(action -> action.menuItem(false))
+                .toArray(MenuItem[]::new)));
         selection.getSelectedItems().addListener((ListChangeListener<ListRow>) change -> publish());
         model.rows.addListener((property, before, now) -> show(now));
         Runnable activate = () -> {
@@ -61,13 +75,20 @@ final class MailList {
     private void show(List<ListRow> rows) {
         String place = model.place.get().id() + " " + model.query.get();
         boolean samePlace = place.equals(shownPlace);
-        Set<Long> selected = samePlace ? selection.getSelectedItems().stream().map(row -> row.mail().id()).collect(Collectors.toSet()) : Set.of();
-        int position = selection.getSelectedIndices().stream().min(Integer::compare).orElse(0);
+        Set<Long> selected = samePlace
+                ? selection.getSelectedItems().stream()
+                        .map(row -> row.mail().id())
+                        .collect(Collectors.toSet())
+                : Set.of();
+        int position =
+                selection.getSelectedIndices().stream().min(Integer::compare).orElse(0);
         shownPlace = place;
         updating = true;
         selection.clearSelection();
         list.getItems().setAll(rows);
-        int[] kept = IntStream.range(0, rows.size()).filter(i -> rows.get(i).covered().stream().anyMatch(mail -> selected.contains(mail.id()))).toArray();
+        int[] kept = IntStream.range(0, rows.size())
+                .filter(i -> rows.get(i).covered().stream().anyMatch(mail -> selected.contains(mail.id())))
+                .toArray();
         if (kept.length > 0) {
             selection.selectIndices(kept[0], kept);
         } else if (!selected.isEmpty() && !rows.isEmpty()) {
@@ -78,12 +99,13 @@ final class MailList {
         }
         updating = false;
         publish();
-        
     }
 
     private void publish() {
         if (!updating) {
-            model.selection.set(selection.getSelectedItems().stream().filter(Objects::nonNull).toList());
+            model.selection.set(selection.getSelectedItems().stream()
+                    .filter(Objects::nonNull)
+                    .toList());
         }
     }
 

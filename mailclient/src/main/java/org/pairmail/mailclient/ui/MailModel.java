@@ -1,34 +1,35 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.vault.Account;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.pairmail.mailclient.net.Connector;
-import javafx.collections.FXCollections;
-import org.pairmail.core.internal.support.Failure;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import org.pairmail.mailclient.store.Letter;
 import java.util.List;
-import org.pairmail.mailclient.store.MailFolder;
-import org.pairmail.mailclient.store.MailLists;
-import org.pairmail.mailclient.service.MailService;
 import java.util.Map;
-import javafx.beans.property.ObjectProperty;
-import javafx.collections.ObservableList;
 import java.util.Optional;
-import javafx.application.Platform;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import javafx.application.Platform;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
-import javafx.stage.Stage;
 import javafx.beans.property.StringProperty;
-import org.pairmail.mailclient.store.Summary;
-import java.util.TreeMap;
-import org.pairmail.mailclient.service.Watcher;
-import javafx.stage.Window;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
 import javafx.collections.ObservableMap;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.net.Connector;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.service.Watcher;
+import org.pairmail.mailclient.store.Letter;
+import org.pairmail.mailclient.store.MailFolder;
+import org.pairmail.mailclient.store.MailLists;
+import org.pairmail.mailclient.store.Summary;
+import org.pairmail.mailclient.vault.Account;
+
 /** The state of the folders and the list. It is used on the UI thread alone. */
 final class MailModel {
     private static final int PAGE_SIZE = 100;
@@ -74,27 +75,39 @@ final class MailModel {
     }
 
     void start() {
-        changes.run(service.drafts::recover, recovered -> {
-            if (recovered > 0) {
-                notices.tell(Words.of("main.recovered", recovered));
-            }
-            watchAccounts();
-        }, notices.problem::set);
+        changes.run(
+                service.drafts::recover,
+                recovered -> {
+                    if (recovered > 0) {
+                        notices.tell(Words.of("main.recovered", recovered));
+                    }
+                    watchAccounts();
+                },
+                notices.problem::set);
     }
 
     /** Also after the accounts have changed. */
     void watchAccounts() {
         if (!closed && !watched.equals(service.accounts.all())) {
+            stopWatching();
             watched = service.accounts.all();
-            watchers.values().forEach(Watcher::close);
-            watchers.clear();
-            statuses.clear();
             for (Account account : watched) {
                 statuses.put(account.address(), new Watcher.Status(true, 0, Optional.empty()));
                 watchers.put(account.address(), service.watch(account.address(), new News(account.address())));
             }
         }
         reload();
+    }
+
+    void stopWatching() {
+        watched = List.of();
+        watchers.values().forEach(Watcher::close);
+        watchers.clear();
+        statuses.clear();
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     void go(Place target) {
@@ -125,7 +138,9 @@ final class MailModel {
     }
 
     void setOpen(ListRow row, boolean open) {
-        if (open ? openThreads.add(row.mail().thread()) : openThreads.remove(row.mail().thread())) {
+        if (open
+                ? openThreads.add(row.mail().thread())
+                : openThreads.remove(row.mail().thread())) {
             layOut();
         }
     }
@@ -144,7 +159,10 @@ final class MailModel {
     private void nudge(List<Long> folders) {
         watchers.forEach((account, watcher) -> {
             // A refused login is tried again only when the user asks.
-            if (Optional.ofNullable(statuses.get(account)).flatMap(Watcher.Status::problem).filter(failure -> failure.code().equals(Connector.LOGIN_REFUSED)).isEmpty()) {
+            if (Optional.ofNullable(statuses.get(account))
+                    .flatMap(Watcher.Status::problem)
+                    .filter(failure -> failure.code().equals(Connector.LOGIN_REFUSED))
+                    .isEmpty()) {
                 watcher.nudge(folders);
             }
         });
@@ -152,7 +170,10 @@ final class MailModel {
 
     /** The account of the folder in view. */
     String account() {
-        return place.get().folder().map(MailFolder::account).orElseGet(() -> service.accounts.all().get(0).address());
+        return place.get()
+                .folder()
+                .map(MailFolder::account)
+                .orElseGet(() -> service.accounts.all().get(0).address());
     }
 
     private Request request() {
@@ -165,11 +186,14 @@ final class MailModel {
         if (!loading && !closed) {
             loading = true;
             Request request = request();
-            Background.ANY_ORDER.run(() -> load(request), snapshot -> loaded(() -> {
-                if (request.equals(request())) {
-                    show(snapshot);
-                }
-            }), problem -> loaded(() -> whyEmpty.set(problem)));
+            Background.ANY_ORDER.run(
+                    () -> load(request),
+                    snapshot -> loaded(() -> {
+                        if (request.equals(request())) {
+                            show(snapshot);
+                        }
+                    }),
+                    problem -> loaded(() -> whyEmpty.set(problem)));
         }
     }
 
@@ -186,22 +210,36 @@ final class MailModel {
         List<Letter> unsent = service.outbox.letters();
         List<Place> all = new ArrayList<>();
         for (Account account : service.accounts.all()) {
-            folders.stream().filter(folder -> folder.account().equals(account.address())).forEach(folder -> all.add(new Place(Optional.of(folder), folder.unread())));
+            folders.stream()
+                    .filter(folder -> folder.account().equals(account.address()))
+                    .forEach(folder -> all.add(new Place(Optional.of(folder), folder.unread())));
         }
         if (!unsent.isEmpty() || request.folder == 0) {
             all.add(new Place(Optional.empty(), unsent.size()));
         }
-        Place shown = all.stream().filter(each -> each.id() == request.folder).findFirst().orElse(all.get(0));
+        Place shown = all.stream()
+                .filter(each -> each.id() == request.folder)
+                .findFirst()
+                .orElse(all.get(0));
         if (!request.query.isEmpty()) {
             try {
                 long missing = service.browsing.unindexed();
-                return new Snapshot(all, shown, service.browsing.search(request.query, request.limit), Words.of("empty.search", missing));
+                return new Snapshot(
+                        all,
+                        shown,
+                        service.browsing.search(request.query, request.limit),
+                        Words.of("empty.search", missing));
             } catch (Failure failure) {
                 return new Snapshot(all, shown, new MailLists.Page(List.of(), false), Words.sentence(failure));
             }
         }
-        return new Snapshot(all, shown,
-                shown.folder().isPresent() ? service.browsing.threads(shown.folder().get(), request.limit) : new MailLists.Page(unsent.stream().map(Summary::of).toList(), false), "");
+        return new Snapshot(
+                all,
+                shown,
+                shown.folder().isPresent()
+                        ? service.browsing.threads(shown.folder().get(), request.limit)
+                        : new MailLists.Page(unsent.stream().map(Summary::of).toList(), false),
+                "");
     }
 
     private void show(Snapshot snapshot) {
@@ -214,11 +252,25 @@ final class MailModel {
         keepSelectionInSight();
         layOut();
         Optional<Watcher.Status> status = snapshot.place.folder().map(folder -> statuses.get(folder.account()));
-        boolean neverSeen = snapshot.place.folder().filter(folder -> folder.validity() == 0).isPresent();
-        String usual = snapshot.place.folder().isEmpty() ? "empty.outbox" : snapshot.place.is(MailFolder.Role.INBOX) ? "empty.inbox" : "empty.folder";
-        whyEmpty.set(!snapshot.problem.isEmpty() ? snapshot.problem
-                : Words.of(!neverSeen ? usual : status.flatMap(Watcher.Status::problem).isPresent() ? "main.offline" : "main.loading"));
-        int unread = places.stream().filter(each -> each.is(MailFolder.Role.INBOX)).mapToInt(Place::count).sum();
+        boolean neverSeen =
+                snapshot.place.folder().filter(folder -> folder.validity() == 0).isPresent();
+        String usual = snapshot.place.folder().isEmpty()
+                ? "empty.outbox"
+                : snapshot.place.is(MailFolder.Role.INBOX) ? "empty.inbox" : "empty.folder";
+        whyEmpty.set(
+                !snapshot.problem.isEmpty()
+                        ? snapshot.problem
+                        : Words.of(
+                                !neverSeen
+                                        ? usual
+                                        : status.flatMap(Watcher.Status::problem)
+                                                        .isPresent()
+                                                ? "main.offline"
+                                                : "main.loading"));
+        int unread = places.stream()
+                .filter(each -> each.is(MailFolder.Role.INBOX))
+                .mapToInt(Place::count)
+                .sum();
         title.set(Words.of("app.titleFor", account(), unread));
     }
 
@@ -226,7 +278,9 @@ final class MailModel {
     private void keepSelectionInSight() {
         if (selection.get().size() == 1) {
             long id = selection.get().get(0).mail().id();
-            page.threads().stream().filter(thread -> thread.stream().skip(1).anyMatch(mail -> mail.id() == id)).forEach(thread -> openThreads.add(thread.get(0).thread()));
+            page.threads().stream()
+                    .filter(thread -> thread.stream().skip(1).anyMatch(mail -> mail.id() == id))
+                    .forEach(thread -> openThreads.add(thread.get(0).thread()));
         }
     }
 
@@ -237,7 +291,12 @@ final class MailModel {
             boolean open = openThreads.contains(thread.get(0).thread());
             for (Summary mail : open ? thread : thread.subList(0, 1)) {
                 Place home = byId.getOrDefault(mail.folder(), Place.NO_FOLDER);
-                lines.add(new ListRow(mail, thread, open, home.folder().map(MailFolder::isOutgoing).orElse(true), isSearching() ? home.name() : ""));
+                lines.add(new ListRow(
+                        mail,
+                        thread,
+                        open,
+                        home.folder().map(MailFolder::isOutgoing).orElse(true),
+                        isSearching() ? home.name() : ""));
             }
         }
         if (!lines.equals(rows.get())) {
@@ -246,14 +305,19 @@ final class MailModel {
     }
 
     Optional<MailFolder> folderOf(Summary mail) {
-        return places.stream().filter(each -> each.id() == mail.folder()).findFirst().flatMap(Place::folder);
+        return places.stream()
+                .filter(each -> each.id() == mail.folder())
+                .findFirst()
+                .flatMap(Place::folder);
     }
 
     void close() {
         closed = true;
-        watchers.values().forEach(Watcher::close);
+        stopWatching();
         notices.job.cancel();
-        List.copyOf(Window.getWindows()).stream().filter(other -> other instanceof Stage owned && window.equals(owned.getOwner())).forEach(Window::hide);
+        List.copyOf(Window.getWindows()).stream()
+                .filter(other -> other instanceof Stage owned && window.equals(owned.getOwner()))
+                .forEach(Window::hide);
         changes.act(service::close, () -> {}, problem -> {});
     }
 
@@ -294,7 +358,8 @@ final class MailModel {
             Platform.runLater(() -> {
                 // A problem stays in sight while the next try is under way.
                 boolean retrying = status.busy() && status.toFetch() == 0;
-                statuses.computeIfPresent(account, (same, old) -> retrying ? new Watcher.Status(true, 0, old.problem()) : status);
+                statuses.computeIfPresent(
+                        account, (same, old) -> retrying ? new Watcher.Status(true, 0, old.problem()) : status);
                 reload();
             });
         }

@@ -1,31 +1,33 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.mail.Attachment;
-import javafx.beans.binding.Bindings;
-import javafx.beans.binding.BooleanBinding;
-import javafx.scene.control.Button;
-import javafx.scene.control.ContentDisplay;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.FlowPane;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.GridPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Label;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import javafx.beans.binding.Bindings;
+import javafx.beans.binding.BooleanBinding;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.scene.control.Button;
+import javafx.scene.control.ContentDisplay;
+import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
-import org.pairmail.mailclient.mail.Protection;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.mailclient.mail.Attachment;
+import org.pairmail.mailclient.mail.Protection;
 import org.pairmail.mailclient.mail.SafeHtml;
 import org.pairmail.mailclient.mail.ShownMail;
-import javafx.beans.property.SimpleStringProperty;
-import java.util.stream.Stream;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.Tooltip;
-import javafx.scene.layout.VBox;
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
+
 /** One mail. Its status stands above all that the sender wrote, where no mail can draw. */
 final class MailPage {
     private static final int MAX_ATTACHMENT_BUTTONS = 100;
@@ -49,10 +51,20 @@ final class MailPage {
         StatusLook look = StatusLook.of(protection.level());
         Map<String, String> rows = new LinkedHashMap<>(open.people());
         rows.put("arrived", Words.dateAndTime(open.summary().arrival()));
-        VBox page = styled(new VBox(toolbar(), status(look, Words.of("status." + protection.level()),
-                protection.level() == Protection.Level.NOT_ENCRYPTED ? Words.of("status.NOT_ENCRYPTED.detail") : Words.sentence(protection.detail()))), "reader");
+        VBox page = styled(
+                new VBox(
+                        toolbar(),
+                        status(
+                                look,
+                                Words.of("status." + protection.level()),
+                                protection.level() == Protection.Level.NOT_ENCRYPTED
+                                        ? Words.of("status.NOT_ENCRYPTED.detail")
+                                        : Words.sentence(protection.detail()))),
+                "reader");
         if (open.mail().outerFromDiffers()) {
-            page.getChildren().add(Controls.notice("doubtful", Feather.SHUFFLE, new SimpleStringProperty(Words.of("reader.passedOn"))));
+            page.getChildren()
+                    .add(Controls.notice(
+                            "doubtful", Feather.SHUFFLE, new SimpleStringProperty(Words.of("reader.passedOn"))));
         }
         page.getChildren().addAll(subject(open.subject()), headers(rows));
         FlowPane choices = choices();
@@ -69,27 +81,36 @@ final class MailPage {
     private HBox toolbar() {
         HBox bar = styled(new HBox(), "reader-bar");
         BooleanBinding wide = bar.widthProperty().greaterThan(560);
-        List<Action> main = open.mail().failure().isPresent() ? List.of()
-                : actions.isDraft(open.summary()) ? List.of(actions.edit) : List.of(actions.reply, actions.replyAll, actions.forward);
+        List<Action> main = open.mail().failure().isPresent()
+                ? List.of()
+                : actions.isDraft(open.summary())
+                        ? List.of(actions.edit)
+                        : List.of(actions.reply, actions.replyAll, actions.forward);
         for (Action action : main) {
             Button button = styled(action.button(true), Styles.SMALL);
             button.setAccessibleText(action.label());
-            button.contentDisplayProperty().bind(Bindings.when(wide).then(ContentDisplay.LEFT).otherwise(ContentDisplay.GRAPHIC_ONLY));
+            button.contentDisplayProperty()
+                    .bind(Bindings.when(wide).then(ContentDisplay.LEFT).otherwise(ContentDisplay.GRAPHIC_ONLY));
             bar.getChildren().add(button);
         }
         bar.getChildren().add(Controls.spacer());
-        Stream.of(filing.archive, filing.move, filing.delete, filing.flag, actions.source).forEach(action -> bar.getChildren().add(styled(action.button(false), Styles.SMALL)));
+        Stream.of(filing.archive, filing.move, filing.delete, filing.flag, actions.source)
+                .forEach(action -> bar.getChildren().add(styled(action.button(false), Styles.SMALL)));
         bar.setMinWidth(0);
         return bar;
     }
 
     static HBox status(StatusLook look, String headline, String detail) {
-        VBox words = new VBox(1, named("status", styled(Controls.paragraph(headline), "headline")), named("status-detail", Controls.paragraph(detail)));
+        VBox words = new VBox(
+                1,
+                named("status", styled(Controls.paragraph(headline), "headline")),
+                named("status-detail", Controls.paragraph(detail)));
         return styled(new HBox(new FontIcon(look.icon()), words), "notice", look.tone());
     }
 
     static Label subject(String text) {
-        Label subject = named("mail-subject", styled(new Label(text.isEmpty() ? Words.of("mail.noSubject") : text), "subject"));
+        Label subject =
+                named("mail-subject", styled(new Label(text.isEmpty() ? Words.of("mail.noSubject") : text), "subject"));
         subject.setWrapText(true);
         return subject;
     }
@@ -119,18 +140,35 @@ final class MailPage {
         ShownMail mail = open.mail();
         FlowPane links = new FlowPane(18, 2);
         if (mail.failure().isPresent()) {
-            links.getChildren().add(named("retry", Controls.link(Words.of("reader.retry"), () -> reader.read(open.summary()))));
+            links.getChildren()
+                    .add(named("retry", Controls.link(Words.of("reader.retry"), () -> reader.read(open.summary()))));
         }
         if (mail.isSealed() && (mail.failure().isPresent() || mail.outerFromDiffers() || mail.hasTextOutside())) {
-            links.getChildren().add(named("outer", Controls.link(Words.of("reader.outer"), () -> reader.show(
-                    progress -> OpenMail.of(open.summary(), ShownMail.unprotected(model.service.reading.source(open.summary().id(), progress)))))));
+            links.getChildren()
+                    .add(named(
+                            "outer",
+                            Controls.link(
+                                    Words.of("reader.outer"),
+                                    () -> reader.show(progress -> OpenMail.of(
+                                            open.summary(),
+                                            ShownMail.unprotected(model.service.reading.source(
+                                                    open.summary().id(), progress)))))));
         }
         if (SafeHtml.isPossibleFor(mail)) {
-            links.getChildren().add(named("view", Controls.link(Words.of(open.html().isPresent() ? "reader.asText" : "reader.asHtml"),
-                    () -> reader.show(progress -> open.shown(open.html().isEmpty(), false)))));
+            links.getChildren()
+                    .add(named(
+                            "view",
+                            Controls.link(
+                                    Words.of(open.html().isPresent() ? "reader.asText" : "reader.asHtml"),
+                                    () -> reader.show(
+                                            progress -> open.shown(open.html().isEmpty(), false)))));
         }
         if (open.html().filter(SafeHtml::hasRemote).isPresent() && !open.remoteImages()) {
-            links.getChildren().add(named("remote", Controls.link(Words.of("reader.remote"), () -> reader.show(progress -> open.shown(true, true)))));
+            links.getChildren()
+                    .add(named(
+                            "remote",
+                            Controls.link(
+                                    Words.of("reader.remote"), () -> reader.show(progress -> open.shown(true, true)))));
         }
         return links;
     }
@@ -138,11 +176,16 @@ final class MailPage {
     private Region attachments(List<Attachment> attachments) {
         FlowPane buttons = named("attachments", new FlowPane(8, 6));
         for (Attachment attachment : attachments.subList(0, Math.min(attachments.size(), MAX_ATTACHMENT_BUTTONS))) {
-            buttons.getChildren().add(Controls.fileButton(attachment.name() + "  (" + Words.size(attachment.size()) + ")", Feather.DOWNLOAD,
-                    Words.of("reader.save", attachment.name()), () -> actions.save(attachment)));
+            buttons.getChildren()
+                    .add(Controls.fileButton(
+                            attachment.name() + "  (" + Words.size(attachment.size()) + ")",
+                            Feather.DOWNLOAD,
+                            Words.of("reader.save", attachment.name()),
+                            () -> actions.save(attachment)));
         }
         if (attachments.size() > MAX_ATTACHMENT_BUTTONS) {
-            buttons.getChildren().add(new Label(Words.of("reader.moreAttachments", attachments.size() - MAX_ATTACHMENT_BUTTONS)));
+            buttons.getChildren()
+                    .add(new Label(Words.of("reader.moreAttachments", attachments.size() - MAX_ATTACHMENT_BUTTONS)));
         }
         return Controls.scrollingPastThreeRows(buttons);
     }

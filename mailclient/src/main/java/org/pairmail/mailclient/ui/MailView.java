@@ -1,27 +1,27 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.scene.layout.BorderPane;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.HBox;
-import javafx.scene.input.KeyCode;
-import java.util.List;
-import javafx.scene.Parent;
-import javafx.animation.PauseTransition;
-import javafx.application.Platform;
-import javafx.scene.layout.Region;
-import java.util.Set;
-import javafx.scene.control.SplitPane;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.TextField;
-import javafx.scene.control.Tooltip;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.controls.CustomTextField;
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.Set;
+import javafx.animation.PauseTransition;
+import javafx.application.Platform;
+import javafx.scene.Parent;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.SeparatorMenuItem;
-import javafx.scene.control.Separator;
-import javafx.geometry.Orientation;
-import atlantafx.base.controls.CustomTextField;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
 /** The main page: a bar, the folders, the list, the reader, and what there is to say. */
 final class MailView {
     private static final double SIDEBAR_WIDTH = 200;
@@ -45,7 +45,9 @@ final class MailView {
         split.setDividerPositions(scale * SIDEBAR_WIDTH / width, scale * (SIDEBAR_WIDTH + LIST_WIDTH) / width);
         SplitPane.setResizableWithParent(sidebar, false);
         SplitPane.setResizableWithParent(list.root(), false);
-        root.setTop(bar(list, new Action("settings", Feather.SETTINGS, "Shortcut+Comma", Action.ALWAYS, openSettings),
+        root.setTop(bar(
+                list,
+                new Action("settings", Feather.SETTINGS, "Shortcut+Comma", Action.ALWAYS, openSettings),
                 new Action("lock", Feather.LOCK, "Shortcut+Shift+L", Action.ALWAYS, lock)));
         root.setCenter(split);
         root.setBottom(new StatusBar(model, filing.undo, openSettings).root());
@@ -55,19 +57,39 @@ final class MailView {
     private HBox bar(MailList list, Action settings, Action lock) {
         Action refresh = new Action("refresh", Feather.REFRESH_CW, "F5", Action.ALWAYS, model::refresh);
         Action find = new Action("find", Feather.SEARCH, "Shortcut+F", Action.ALWAYS, search::requestFocus);
-        MenuButton menu = named("menu", styled(new MenuButton("", new FontIcon(Feather.MENU)), Styles.BUTTON_ICON, Styles.FLAT, "no-arrow"));
+        MenuButton menu = named(
+                "menu",
+                styled(new MenuButton("", new FontIcon(Feather.MENU)), Styles.BUTTON_ICON, Styles.FLAT, "no-arrow"));
         menu.setAccessibleText(Words.of("main.menu"));
         for (List<Action> group : List.of(
                 List.of(actions.write, actions.reply, actions.replyAll, actions.forward, actions.edit),
-                List.of(filing.archive, filing.delete, filing.move, filing.junk, filing.flag, filing.toggleRead, filing.markAllRead, filing.undo),
+                List.of(
+                        filing.archive,
+                        filing.delete,
+                        filing.move,
+                        filing.junk,
+                        filing.flag,
+                        filing.toggleRead,
+                        filing.markAllRead,
+                        filing.undo),
                 List.of(actions.source, actions.export, actions.exportFolder, filing.newFolder),
                 List.of(refresh, find, settings, lock))) {
             group.forEach(action -> menu.getItems().add(action.menuItem(true)));
             menu.getItems().add(new SeparatorMenuItem());
         }
         menu.getItems().remove(menu.getItems().size() - 1);
-        return styled(new HBox(styled(actions.write.button(true), Styles.ACCENT), refresh.button(false), Controls.spacer(), searchField(list), Controls.spacer(),
-                lock.button(false), settings.button(false), menu), "bar", "top-bar");
+        return styled(
+                new HBox(
+                        styled(actions.write.button(true), Styles.ACCENT),
+                        refresh.button(false),
+                        Controls.spacer(),
+                        searchField(list),
+                        Controls.spacer(),
+                        lock.button(false),
+                        settings.button(false),
+                        menu),
+                "bar",
+                "top-bar");
     }
 
     private TextField searchField(MailList list) {

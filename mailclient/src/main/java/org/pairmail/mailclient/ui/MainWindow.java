@@ -1,23 +1,24 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.core.internal.support.Failure;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
-import org.pairmail.mailclient.service.MailService;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import javafx.scene.Parent;
-import org.pairmail.core.internal.io.PrivateFiles;
-import org.pairmail.mailclient.vault.Profile;
-import javafx.geometry.Rectangle2D;
-import javafx.stage.Screen;
-import javafx.scene.layout.StackPane;
-import javafx.stage.Stage;
-import java.nio.file.StandardOpenOption;
-import org.pairmail.mailclient.vault.SystemKeyring;
 import java.io.UncheckedIOException;
-import javafx.stage.WindowEvent;
+import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.Parent;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Screen;
+import javafx.stage.Stage;
+import javafx.stage.WindowEvent;
+import org.jspecify.annotations.Nullable;
+import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.SystemKeyring;
+
 /** One profile's window. It leads through unlocking and set-up to the mail. */
 public final class MainWindow {
     private final Stage stage;
@@ -33,7 +34,8 @@ public final class MainWindow {
         this.stage = stage;
         this.surroundings = surroundings;
         Rectangle2D screen = Screen.getPrimary().getVisualBounds();
-        Controls.furnish(stage, new StackPane(), Math.min(width, screen.getWidth()), Math.min(height, screen.getHeight() - 40));
+        Controls.furnish(
+                stage, new StackPane(), Math.min(width, screen.getWidth()), Math.min(height, screen.getHeight() - 40));
         stage.setTitle(Words.of("app.name"));
         stage.setOnCloseRequest(event -> {
             event.consume();
@@ -53,21 +55,28 @@ public final class MainWindow {
             return;
         }
         if (!profile.hasVault()) {
-            show(new InvitationPage(profile, Optional.empty(), surroundings.dialogs(), Optional.empty(), this::continueWith).root());
+            show(new InvitationPage(
+                            profile, Optional.empty(), surroundings.dialogs(), Optional.empty(), this::continueWith)
+                    .root());
             return;
         }
         Parent unlock = UnlockPage.of(profile, this::continueWith);
         show(unlock);
         if (SystemKeyring.isChosenFor(profile)) {
-            Background.ANY_ORDER.run(() -> SystemKeyring.unlock(profile),
-                    vault -> vault.filter(unused -> unlock.getScene() != null).map(MailService::new).ifPresent(this::continueWith), problem -> {});
+            Background.ANY_ORDER.run(
+                    () -> SystemKeyring.unlock(profile),
+                    vault -> vault.filter(unused -> unlock.getScene() != null)
+                            .map(MailService::new)
+                            .ifPresent(this::continueWith),
+                    problem -> {});
         }
     }
 
     /** Two windows on one profile would each take the other's open drafts for ones that a crash has left. */
     private void claim(Profile profile) throws IOException {
         PrivateFiles.createFolder(profile.folder());
-        FileChannel channel = FileChannel.open(profile.folder().resolve("app.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel channel = FileChannel.open(
+                profile.folder().resolve("app.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (channel.tryLock() == null) {
                 throw new OverlappingFileLockException();
@@ -81,9 +90,21 @@ public final class MainWindow {
 
     private void continueWith(MailService service) {
         if (service.keyring.memberships().isEmpty()) {
-            show(new InvitationPage(service.vault.profile, Optional.of(service), surroundings.dialogs(), Optional.empty(), this::continueWith).root());
+            show(new InvitationPage(
+                            service.vault.profile,
+                            Optional.of(service),
+                            surroundings.dialogs(),
+                            Optional.empty(),
+                            this::continueWith)
+                    .root());
         } else if (service.accounts.all().isEmpty()) {
-            show(new AccountPage(service, surroundings, service.accounts.awaited().orElse(""), Optional.empty(), () -> continueWith(service)).root());
+            show(new AccountPage(
+                            service,
+                            surroundings,
+                            service.accounts.awaited().orElse(""),
+                            Optional.empty(),
+                            () -> continueWith(service))
+                    .root());
         } else {
             showMail(service);
         }
@@ -97,7 +118,8 @@ public final class MainWindow {
         model = mail;
         SettingsPage settings = new SettingsPage(mail, this::show);
         // The lock would mean nothing if the keyring then opened it by itself.
-        MailView view = new MailView(mail, settings::open, () -> leave(() -> show(UnlockPage.of(profile, this::continueWith))));
+        MailView view =
+                new MailView(mail, settings::open, () -> leave(() -> show(UnlockPage.of(profile, this::continueWith))));
         settings.onClose(() -> {
             mail.watchAccounts();
             show(view.root());

@@ -1,15 +1,16 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.beans.property.BooleanProperty;
-import org.pairmail.mailclient.store.Dispatch;
-import javafx.beans.property.ObjectProperty;
 import java.util.Optional;
-import org.pairmail.mailclient.service.Outbox;
 import javafx.animation.PauseTransition;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import org.pairmail.mailclient.service.Outbox;
+import org.pairmail.mailclient.store.Dispatch;
+
 /** What the main window has to say. It is used on the UI thread alone. */
 final class Notices {
     /** It stays until it is dismissed. */
@@ -52,7 +53,7 @@ final class Notices {
         Dispatch dispatch = report.dispatch();
         if (dispatch.reachedAll()) {
             tell(Words.of(dispatch.plain() ? "main.sentPlain" : "main.sent"));
-        } else if (!report.held() && !dispatch.hasLeft()) {
+        } else if (!report.needsTheUser()) {
             tell(Words.of("main.queued"));
             return;
         }

@@ -1,8 +1,9 @@
 package org.pairmail.mailclient.ui;
 
+import java.util.Optional;
 import org.kordamp.ikonli.feather.Feather;
 import org.pairmail.mailclient.store.MailFolder;
-import java.util.Optional;
+
 /** What the list shows: a folder, or else the outbox. */
 record Place(Optional<MailFolder> folder, int count) {
     static final Place NO_FOLDER = new Place(Optional.empty(), 0);
@@ -25,13 +26,14 @@ record Place(Optional<MailFolder> folder, int count) {
 
     Feather icon() {
         return folder.map(own -> switch (own.role()) {
-            case INBOX -> Feather.INBOX;
-            case DRAFTS -> Feather.FILE_TEXT;
-            case SENT -> Feather.SEND;
-            case ARCHIVE -> Feather.ARCHIVE;
-            case JUNK -> Feather.SLASH;
-            case TRASH -> Feather.TRASH_2;
-            case OTHER -> Feather.FOLDER;
-        }).orElse(Feather.UPLOAD);
+                    case INBOX -> Feather.INBOX;
+                    case DRAFTS -> Feather.FILE_TEXT;
+                    case SENT -> Feather.SEND;
+                    case ARCHIVE -> Feather.ARCHIVE;
+                    case JUNK -> Feather.SLASH;
+                    case TRASH -> Feather.TRASH_2;
+                    case OTHER -> Feather.FOLDER;
+                })
+                .orElse(Feather.UPLOAD);
     }
 }

@@ -1,23 +1,25 @@
 package org.pairmail.mailclient.ui;
 
-import org.kordamp.ikonli.feather.Feather;
-import org.pairmail.mailclient.mail.Flag;
-import javafx.scene.layout.FlowPane;
-import java.util.function.Function;
-import javafx.scene.layout.HBox;
-import javafx.beans.InvalidationListener;
-import java.util.List;
-import javafx.scene.Node;
-import java.util.Optional;
-import javafx.geometry.Pos;
-import javafx.scene.layout.Region;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.scene.layout.StackPane;
-import java.util.stream.Stream;
-import org.pairmail.mailclient.store.Summary;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.beans.InvalidationListener;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.store.Summary;
+
 /** The pane beside the list. It shows what is selected, and lets go of a mail as soon as that is not. */
 final class ReaderView {
     private final MailModel model;
@@ -50,13 +52,20 @@ final class ReaderView {
         if (rows.size() != 1) {
             shown = 0;
             clear();
-            root.getChildren().setAll(rows.isEmpty() ? Controls.placeholder(Feather.MAIL, new SimpleStringProperty(Words.of("reader.none"))) : several(rows));
+            root.getChildren()
+                    .setAll(
+                            rows.isEmpty()
+                                    ? Controls.placeholder(
+                                            Feather.MAIL, new SimpleStringProperty(Words.of("reader.none")))
+                                    : several(rows));
             return;
         }
         Summary mail = rows.get(0).mail();
         if (mail.isLetter()) {
             shown = mail.id();
-            load(unused -> model.service.drafts.letter(-mail.id()), letter -> LetterPage.of(letter, filing, actions, bodies));
+            load(
+                    unused -> model.service.drafts.letter(-mail.id()),
+                    letter -> LetterPage.of(letter, filing, actions, bodies));
         } else if (mail.id() != shown) {
             read(mail);
         }
@@ -73,7 +82,9 @@ final class ReaderView {
         shown = summary.id();
         clear();
         load(watched -> OpenMail.of(summary, model.service.reading.read(summary.id(), watched)), open -> {
-            if (!summary.has(Flag.SEEN) || !summary.level().equals(Optional.of(open.mail().protection().level()))) {
+            if (!summary.has(Flag.SEEN)
+                    || !summary.level()
+                            .equals(Optional.of(open.mail().protection().level()))) {
                 model.changed();
             }
             return page(open);
@@ -90,29 +101,42 @@ final class ReaderView {
 
     private <T> void load(Job.Work<T> work, Function<T, Node> page) {
         long own = ++request;
-        opening.run(Words.of("job.fetching"), work, result -> {
-            if (own == request) {
-                root.getChildren().setAll(page.apply(result));
-            }
-        }, problem -> {
-            if (own == request) {
-                root.getChildren().setAll(failed(problem.isEmpty() ? Words.of("reader.cancelled") : problem));
-            }
-        });
+        opening.run(
+                Words.of("job.fetching"),
+                work,
+                result -> {
+                    if (own == request) {
+                        root.getChildren().setAll(page.apply(result));
+                    }
+                },
+                problem -> {
+                    if (own == request) {
+                        root.getChildren().setAll(failed(problem.isEmpty() ? Words.of("reader.cancelled") : problem));
+                    }
+                });
     }
 
     private VBox failed(String problem) {
-        return styled(new VBox(Controls.notice("bad", Feather.ALERT_CIRCLE, new SimpleStringProperty(problem)), Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, () -> {
-            shown = 0;
-            select(model.selection.get());
-        })), "reader");
+        return styled(
+                new VBox(
+                        Controls.notice("bad", Feather.ALERT_CIRCLE, new SimpleStringProperty(problem)),
+                        Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, () -> {
+                            shown = 0;
+                            select(model.selection.get());
+                        })),
+                "reader");
     }
 
     private VBox several(List<ListRow> rows) {
-        VBox page = Controls.placeholder(Feather.LAYERS, new SimpleStringProperty(Words.of("reader.several", rows.stream().mapToInt(row -> row.covered().size()).sum())));
+        VBox page = Controls.placeholder(
+                Feather.LAYERS,
+                new SimpleStringProperty(Words.of(
+                        "reader.several",
+                        rows.stream().mapToInt(row -> row.covered().size()).sum())));
         FlowPane buttons = new FlowPane(8, 8);
         buttons.setAlignment(Pos.CENTER);
-        Stream.of(filing.archive, filing.move, filing.delete, filing.toggleRead, filing.flag).forEach(action -> buttons.getChildren().add(action.button(true)));
+        Stream.of(filing.archive, filing.move, filing.delete, filing.toggleRead, filing.flag)
+                .forEach(action -> buttons.getChildren().add(action.button(true)));
         page.getChildren().add(buttons);
         return page;
     }

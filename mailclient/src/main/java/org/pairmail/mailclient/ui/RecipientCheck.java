@@ -1,21 +1,22 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.service.Accounts;
-import org.pairmail.core.Address;
-import org.pairmail.mailclient.vault.Keyring;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.pairmail.plugin.internal.mime.Mailbox;
-import javafx.beans.property.ObjectProperty;
 import java.util.Optional;
-import org.pairmail.core.PairmailException;
-import javafx.animation.PauseTransition;
-import org.pairmail.mailclient.mail.Recipients;
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.mailclient.vault.Sealing;
 import java.util.Set;
+import javafx.animation.PauseTransition;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.StringProperty;
+import org.pairmail.core.Address;
+import org.pairmail.core.PairmailException;
+import org.pairmail.mailclient.mail.Recipients;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.service.Accounts;
+import org.pairmail.mailclient.vault.Keyring;
+import org.pairmail.mailclient.vault.Sealing;
+import org.pairmail.plugin.internal.mime.Mailbox;
+
 /** What each typed recipient would get, kept up to date while the user types. */
 final class RecipientCheck {
     final ObjectProperty<List<Verdict>> verdicts = new SimpleObjectProperty<>(List.of());
@@ -43,24 +44,30 @@ final class RecipientCheck {
     void update(Runnable then) {
         String author = from.get().author().address();
         List<String> typed = fields.stream().map(StringProperty::get).toList();
-        background.run(() -> check(author, typed), found -> {
-            verdicts.set(found);
-            then.run();
-            // A partner may have been invited since the key server was last asked.
-            if (!unencryptable().isEmpty() && !askedKeyServers) {
-                askedKeyServers = true;
-                Background.ANY_ORDER.act(keyring::learn, () -> update(() -> {}), problem -> {});
-            }
-        }, problem -> then.run());
+        background.run(
+                () -> check(author, typed),
+                found -> {
+                    verdicts.set(found);
+                    then.run();
+                    // A partner may have been invited since the key server was last asked.
+                    if (!unencryptable().isEmpty() && !askedKeyServers) {
+                        askedKeyServers = true;
+                        Background.ANY_ORDER.act(keyring::learn, () -> update(() -> {}), problem -> {});
+                    }
+                },
+                problem -> then.run());
     }
 
     private List<Verdict> check(String author, List<String> typed) throws PairmailException {
         Sealing sealing = new Sealing(keyring, Address.parse(author));
         Set<Verdict> found = new LinkedHashSet<>();
-        for (String entry : typed.stream().flatMap(field -> Recipients.entriesOf(field).stream()).toList()) {
+        for (String entry : typed.stream()
+                .flatMap(field -> Recipients.entriesOf(field).stream())
+                .toList()) {
             try {
                 for (Mailbox mailbox : Recipients.parse(entry + ";")) {
-                    found.add(new Verdict(mailbox.address(), Optional.of(sealing.reach(Address.parse(mailbox.address())))));
+                    found.add(new Verdict(
+                            mailbox.address(), Optional.of(sealing.reach(Address.parse(mailbox.address())))));
                 }
             } catch (PairmailException notAnAddress) {
                 found.add(new Verdict(SafeText.line(entry), Optional.empty()));
@@ -74,6 +81,9 @@ final class RecipientCheck {
     }
 
     List<String> unencryptable() {
-        return verdicts.get().stream().filter(verdict -> verdict.reach.equals(Optional.of(Sealing.Reach.NONE))).map(Verdict::address).toList();
+        return verdicts.get().stream()
+                .filter(verdict -> verdict.reach.equals(Optional.of(Sealing.Reach.NONE)))
+                .map(Verdict::address)
+                .toList();
     }
 }

@@ -1,15 +1,16 @@
 package org.pairmail.mailclient.ui;
 
+import java.util.List;
+import java.util.Locale;
+import javafx.geometry.Side;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.TextField;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import java.util.List;
-import java.util.Locale;
 import org.pairmail.plugin.internal.mime.Mailbox;
-import javafx.scene.control.TextField;
-import javafx.scene.control.ContextMenu;
-import javafx.scene.control.MenuItem;
-import javafx.geometry.Side;
+
 /** A field of addresses that offers known people for the one being typed. Enter or Tab takes the first. */
 final class RecipientField extends TextField {
     private static final int MAX_OFFERS = 6;
@@ -41,9 +42,13 @@ final class RecipientField extends TextField {
     private void offer() {
         String typed = getText().substring(startOfLastEntry()).strip().toLowerCase(Locale.ROOT);
         List<MenuItem> matches = contacts.stream()
-                .filter(person -> !typed.isEmpty() && !person.address().equals(typed)
-                        && (person.address().startsWith(typed) || (" " + person.name().toLowerCase(Locale.ROOT)).contains(" " + typed)))
-                .limit(MAX_OFFERS).map(this::itemFor).toList();
+                .filter(person -> !typed.isEmpty()
+                        && !person.address().equals(typed)
+                        && (person.address().startsWith(typed)
+                                || (" " + person.name().toLowerCase(Locale.ROOT)).contains(" " + typed)))
+                .limit(MAX_OFFERS)
+                .map(this::itemFor)
+                .toList();
         browsing = false;
         if (matches.isEmpty() || getScene() == null || !equals(getScene().getFocusOwner())) {
             offers.hide();

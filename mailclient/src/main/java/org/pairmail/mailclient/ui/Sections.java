@@ -1,21 +1,23 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.scene.control.Button;
-import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import org.pairmail.core.internal.support.Failure;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import javafx.geometry.Pos;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.core.internal.support.Failure;
+
 /** The pieces of the settings page, and what it says about its last action. */
 final class Sections {
     final StringProperty problem = new SimpleStringProperty("");
@@ -39,16 +41,20 @@ final class Sections {
     <T> void fetch(Callable<T> work, Consumer<T> done) {
         problem.set("");
         news.set("");
-        job.run("", progress -> {
-            try {
-                return work.call();
-            } catch (Exception e) {
-                throw Failure.of(e);
-            }
-        }, done, failure -> {
-            problem.set(failure);
-            redraw.run();
-        });
+        job.run(
+                "",
+                progress -> {
+                    try {
+                        return work.call();
+                    } catch (Exception e) {
+                        throw Failure.of(e);
+                    }
+                },
+                done,
+                failure -> {
+                    problem.set(failure);
+                    redraw.run();
+                });
     }
 
     static VBox card(String title, Node... rows) {

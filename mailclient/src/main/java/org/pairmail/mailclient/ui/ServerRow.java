@@ -1,15 +1,17 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.scene.control.ComboBox;
-import org.pairmail.core.internal.support.Failure;
-import javafx.scene.layout.HBox;
-import java.util.Optional;
-import javafx.scene.layout.Priority;
-import org.pairmail.core.internal.support.Server;
-import java.util.stream.Stream;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.Server;
+
 /** The fields for one mail server. */
 final class ServerRow {
     final TextField server = new TextField();
@@ -35,7 +37,9 @@ final class ServerRow {
     }
 
     Server read() throws Failure {
-        Optional<Server.Security> chosen = Stream.of(Server.Security.values()).filter(kind -> kind.name().equals(security.getValue())).findFirst();
+        Optional<Server.Security> chosen = Stream.of(Server.Security.values())
+                .filter(kind -> kind.name().equals(security.getValue()))
+                .findFirst();
         return incoming ? Server.imap(server.getText(), chosen) : Server.smtp(server.getText(), chosen);
     }
 }

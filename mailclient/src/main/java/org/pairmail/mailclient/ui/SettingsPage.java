@@ -1,31 +1,33 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.vault.Account;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.control.Button;
-import java.util.function.Consumer;
-import org.pairmail.core.internal.support.Failure;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Label;
-import java.util.List;
-import org.pairmail.mailclient.service.MailService;
-import javafx.scene.Node;
-import java.util.Optional;
-import org.pairmail.core.PairmailException;
-import javafx.scene.Parent;
-import javafx.scene.control.PasswordField;
-import org.pairmail.mailclient.vault.Profile;
-import javafx.scene.control.ScrollPane;
-import javafx.scene.layout.StackPane;
-import atlantafx.base.theme.Styles;
-import org.pairmail.mailclient.vault.SystemKeyring;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.PasswordField;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import javafx.scene.control.CheckBox;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.core.PairmailException;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.service.MailService;
+import org.pairmail.mailclient.vault.Account;
+import org.pairmail.mailclient.vault.Profile;
+import org.pairmail.mailclient.vault.SystemKeyring;
+
 /** Accounts, keys, other organisations, and this device's own settings. */
 final class SettingsPage {
     private final MailModel model;
@@ -50,8 +52,16 @@ final class SettingsPage {
         }
         Button back = named("back", Controls.button(Words.of("settings.back"), Feather.ARROW_LEFT, () -> close.run()));
         back.setCancelButton(true);
-        root.setTop(styled(new HBox(back, styled(new Label(Words.of("action.settings")), Styles.TITLE_4), Controls.spacer(), Controls.spinner(sections.job.running)), "bar", "top-bar"));
-        root.setBottom(new VBox(named("error", styled(Controls.notice("bad", Feather.ALERT_CIRCLE, sections.problem), "flush")),
+        root.setTop(styled(
+                new HBox(
+                        back,
+                        styled(new Label(Words.of("action.settings")), Styles.TITLE_4),
+                        Controls.spacer(),
+                        Controls.spinner(sections.job.running)),
+                "bar",
+                "top-bar"));
+        root.setBottom(new VBox(
+                named("error", styled(Controls.notice("bad", Feather.ALERT_CIRCLE, sections.problem), "flush")),
                 named("news", styled(Controls.notice("good", Feather.CHECK, sections.news), "flush"))));
     }
 
@@ -69,7 +79,11 @@ final class SettingsPage {
 
     private void draw() {
         try {
-            List<List<VBox>> cards = List.of(List.of(accounts()), keys.own(this::enrolAgain), List.of(keys.otherRealms()), List.of(vault(), appearance()));
+            List<List<VBox>> cards = List.of(
+                    List.of(accounts()),
+                    keys.own(this::enrolAgain),
+                    List.of(keys.otherRealms()),
+                    List.of(vault(), appearance()));
             for (int i = 0; i < cards.size(); i++) {
                 VBox column = styled(new VBox(cards.get(i).toArray(Node[]::new)), "settings-column");
                 ScrollPane scroll = styled(new ScrollPane(styled(new StackPane(column), "form-page")), "form-scroll");
@@ -86,6 +100,7 @@ final class SettingsPage {
         for (Account account : service.accounts.all()) {
             Button remove = Sections.button("remove", Feather.TRASH_2, () -> {
                 if (Questions.confirm(model.window, "removeAccount", true, account.address())) {
+                    model.stopWatching();
                     sections.run(() -> {
                         service.accounts.remove(account.address());
                         return Words.of("settings.removed", account.address());
@@ -93,21 +108,34 @@ final class SettingsPage {
                 }
             });
             remove.setDisable(service.accounts.all().size() == 1);
-            card.getChildren().add(Sections.row(account.address(),
-                    Words.of(service.keyring.holding(account.address()).isPresent() ? "settings.withKey" : "settings.withoutKey", account.imap().host()),
-                    Sections.button("change", Feather.EDIT, () -> editAccount(account.address())), remove));
+            card.getChildren()
+                    .add(Sections.row(
+                            account.address(),
+                            Words.of(
+                                    service.keyring.holding(account.address()).isPresent()
+                                            ? "settings.withKey"
+                                            : "settings.withoutKey",
+                                    account.imap().host()),
+                            Sections.button("change", Feather.EDIT, () -> editAccount(account.address())),
+                            remove));
         }
         card.getChildren().add(Sections.button("add-account", Feather.PLUS, () -> editAccount("")));
         return card;
     }
 
     private void editAccount(String address) {
-        navigate.accept(new AccountPage(service, model.surroundings, address, Optional.of(this::open), this::open).root());
+        navigate.accept(
+                new AccountPage(service, model.surroundings, address, Optional.of(this::open), this::open).root());
     }
 
     private void enrolAgain() {
-        navigate.accept(new InvitationPage(service.vault.profile, Optional.of(service), model.surroundings.dialogs(), Optional.of(this::open),
-                enrolled -> service.accounts.awaited().ifPresentOrElse(this::editAccount, this::open)).root());
+        navigate.accept(new InvitationPage(
+                        service.vault.profile,
+                        Optional.of(service),
+                        model.surroundings.dialogs(),
+                        Optional.of(this::open),
+                        enrolled -> service.accounts.awaited().ifPresentOrElse(this::editAccount, this::open))
+                .root());
     }
 
     private VBox vault() {
@@ -125,19 +153,29 @@ final class SettingsPage {
                 return "";
             });
         });
-        return Sections.card(Words.of("settings.vault"),
-                Sections.row(Words.of("unlock.passphrase"), Words.of("unlock.intro"), Sections.button("change-passphrase", Feather.KEY, this::changePassphrase)), remembered);
+        return Sections.card(
+                Words.of("settings.vault"),
+                Sections.row(
+                        Words.of("unlock.passphrase"),
+                        Words.of("unlock.intro"),
+                        Sections.button("change-passphrase", Feather.KEY, this::changePassphrase)),
+                remembered);
     }
 
     private void changePassphrase() {
         PasswordField present = named("present", new PasswordField());
         PasswordField fresh = named("passphrase", new PasswordField());
         PasswordField repeated = named("repeated", new PasswordField());
-        if (Questions.ask(model.window, "passphrase", FormPage.labelled(Words.of("passphrase.present"), present),
-                FormPage.labelled(Words.of("passphrase.new"), fresh), FormPage.labelled(Words.of("invitation.repeat"), repeated))) {
+        if (Questions.ask(
+                model.window,
+                "passphrase",
+                FormPage.labelled(Words.of("passphrase.present"), present),
+                FormPage.labelled(Words.of("passphrase.new"), fresh),
+                FormPage.labelled(Words.of("invitation.repeat"), repeated))) {
             List<String> typed = List.of(present.getText(), fresh.getText(), repeated.getText());
             sections.run(() -> {
-                service.vault.changePassphrase(typed.get(0).toCharArray(), KeyBackupDialogs.typedTwice(typed.get(1), typed.get(2)));
+                service.vault.changePassphrase(
+                        typed.get(0).toCharArray(), KeyBackupDialogs.typedTwice(typed.get(1), typed.get(2)));
                 SystemKeyring.keepUp(service.vault);
                 return Words.of("passphrase.changed");
             });
@@ -149,7 +187,8 @@ final class SettingsPage {
         dark.setSelected(Theme.isDark(service.vault.profile));
         dark.setOnAction(event -> {
             boolean wanted = dark.isSelected();
-            Background.ANY_ORDER.act(() -> Theme.setDark(service.vault.profile, wanted), () -> {}, sections.problem::set);
+            Background.ANY_ORDER.act(
+                    () -> Theme.setDark(service.vault.profile, wanted), () -> {}, sections.problem::set);
         });
         return Sections.card(Words.of("settings.appearance"), dark);
     }

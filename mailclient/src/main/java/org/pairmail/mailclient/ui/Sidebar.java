@@ -1,19 +1,21 @@
 package org.pairmail.mailclient.ui;
 
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.HBox;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+
+import java.util.stream.Stream;
 import javafx.beans.InvalidationListener;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
-import org.pairmail.mailclient.store.MailFolder;
-import org.jspecify.annotations.Nullable;
-import javafx.scene.layout.Region;
-import java.util.stream.Stream;
-import javafx.scene.layout.VBox;
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
 import javafx.scene.input.TransferMode;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.mailclient.store.MailFolder;
+
 /** The folders of every account. Mail can be dropped on them. */
 final class Sidebar {
     private final MailModel model;
@@ -40,7 +42,9 @@ final class Sidebar {
         updating = true;
         list.getSelectionModel().clearSelection();
         list.getItems().setAll(model.places);
-        model.places.stream().filter(place -> place.id() == model.place.get().id() && !model.isSearching()).forEach(list.getSelectionModel()::select);
+        model.places.stream()
+                .filter(place -> place.id() == model.place.get().id() && !model.isSearching())
+                .forEach(list.getSelectionModel()::select);
         updating = false;
     }
 
@@ -52,7 +56,9 @@ final class Sidebar {
         PlaceCell() {
             setPrefWidth(0);
             setOnDragOver(event -> {
-                if (event.getGestureSource() instanceof SummaryCell && !isEmpty() && getItem().folder().isPresent()) {
+                if (event.getGestureSource() instanceof SummaryCell
+                        && !isEmpty()
+                        && getItem().folder().isPresent()) {
                     event.acceptTransferModes(TransferMode.MOVE);
                 }
             });
@@ -70,15 +76,27 @@ final class Sidebar {
             if (empty || place == null) {
                 return;
             }
-            boolean counted = place.count() > 0 && Stream.of(MailFolder.Role.TRASH, MailFolder.Role.JUNK, MailFolder.Role.SENT).noneMatch(place::is);
+            boolean counted = place.count() > 0
+                    && Stream.of(MailFolder.Role.TRASH, MailFolder.Role.JUNK, MailFolder.Role.SENT)
+                            .noneMatch(place::is);
             Label count = styled(new Label(counted ? Words.of("main.count", place.count()) : ""), "count");
             count.setMinWidth(Region.USE_PREF_SIZE);
-            VBox lines = new VBox(styled(new HBox(new FontIcon(place.icon()), new Label(place.name()), Controls.spacer(), count), "place"));
+            VBox lines = new VBox(styled(
+                    new HBox(new FontIcon(place.icon()), new Label(place.name()), Controls.spacer(), count), "place"));
             if (place.is(MailFolder.Role.INBOX) || place.folder().isEmpty()) {
-                lines.getChildren().add(0, styled(new Label(place.folder().map(MailFolder::account).orElseGet(() -> Words.of("main.thisDevice"))), "account"));
+                lines.getChildren()
+                        .add(
+                                0,
+                                styled(
+                                        new Label(place.folder()
+                                                .map(MailFolder::account)
+                                                .orElseGet(() -> Words.of("main.thisDevice"))),
+                                        "account"));
             }
             setGraphic(lines);
-            setAccessibleText(place.name() + (counted ? ", " + place.count() : "") + place.folder().map(folder -> ", " + folder.account()).orElse(""));
+            setAccessibleText(place.name()
+                    + (counted ? ", " + place.count() : "")
+                    + place.folder().map(folder -> ", " + folder.account()).orElse(""));
         }
     }
 }

@@ -1,7 +1,5 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.mail.SafeText;
-import org.pairmail.mailclient.mail.ShownMail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.pairmail.mailclient.ui.Controls.named;
 import static org.pairmail.mailclient.ui.Controls.styled;
@@ -15,6 +13,7 @@ import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.mailclient.mail.SafeText;
 
 /** Shows a mail as the server holds it. */
 final class SourceWindow {

@@ -1,25 +1,27 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.beans.property.BooleanProperty;
-import javafx.scene.control.Button;
-import java.util.stream.Collectors;
-import org.pairmail.core.internal.support.Failure;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.HBox;
-import org.pairmail.mailclient.net.ImapSession;
-import javafx.beans.InvalidationListener;
-import javafx.scene.control.Label;
+import static org.pairmail.mailclient.ui.Controls.named;
+import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
 import java.util.List;
-import javafx.scene.layout.Region;
+import java.util.stream.Collectors;
+import javafx.beans.InvalidationListener;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.net.ImapSession;
 import org.pairmail.mailclient.service.Watcher;
-import static org.pairmail.mailclient.ui.Controls.named;
-import static org.pairmail.mailclient.ui.Controls.styled;
+
 /** The foot of the main window: problems, news, and work under way. */
 final class StatusBar {
     private final VBox root;
@@ -30,26 +32,59 @@ final class StatusBar {
         BooleanProperty needsSettings = new SimpleBooleanProperty();
         Label activity = named("activity", styled(new Label(), Styles.TEXT_MUTED));
         model.statuses.addListener((InvalidationListener) change -> {
-            List<Failure> problems = model.statuses.values().stream().flatMap(status -> status.problem().stream()).toList();
-            trouble.set(problems.stream().map(failure -> failure.code().equals(ImapSession.OFFLINE) ? Words.of("main.offlineNotice", Words.sentence(failure)) : Words.sentence(failure))
-                    .distinct().collect(Collectors.joining("\n")));
-            needsSettings.set(problems.stream().anyMatch(failure -> !failure.code().equals(ImapSession.OFFLINE)));
-            long toFetch = model.statuses.values().stream().mapToLong(Watcher.Status::toFetch).sum();
+            List<Failure> problems = model.statuses.values().stream()
+                    .flatMap(status -> status.problem().stream())
+                    .toList();
+            trouble.set(problems.stream()
+                    .map(failure -> failure.code().equals(ImapSession.OFFLINE)
+                            ? Words.of("main.offlineNotice", Words.sentence(failure))
+                            : Words.sentence(failure))
+                    .distinct()
+                    .collect(Collectors.joining("\n")));
+            needsSettings.set(
+                    problems.stream().anyMatch(failure -> !failure.code().equals(ImapSession.OFFLINE)));
+            long toFetch = model.statuses.values().stream()
+                    .mapToLong(Watcher.Status::toFetch)
+                    .sum();
             boolean busy = model.statuses.values().stream().anyMatch(Watcher.Status::busy);
-            activity.setText(toFetch > 0 ? Words.of("main.indexing", toFetch) : Words.of(busy ? "main.checking" : problems.isEmpty() ? "main.upToDate" : "main.notConnected"));
+            activity.setText(
+                    toFetch > 0
+                            ? Words.of("main.indexing", toFetch)
+                            : Words.of(
+                                    busy
+                                            ? "main.checking"
+                                            : problems.isEmpty() ? "main.upToDate" : "main.notConnected"));
         });
-        Button settings = styled(Controls.button(Words.of("action.settings"), Feather.SETTINGS, openSettings), Styles.SMALL);
+        Button settings =
+                styled(Controls.button(Words.of("action.settings"), Feather.SETTINGS, openSettings), Styles.SMALL);
         Controls.showWhen(settings, needsSettings);
         HBox connection = named("connection", styled(Controls.notice("doubtful", Feather.WIFI_OFF, trouble), "flush"));
-        connection.getChildren().addAll(Controls.spacer(), settings, styled(Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, model::refresh), Styles.SMALL));
+        connection
+                .getChildren()
+                .addAll(
+                        Controls.spacer(),
+                        settings,
+                        styled(
+                                Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, model::refresh),
+                                Styles.SMALL));
         HBox problem = named("problem", styled(Controls.notice("bad", Feather.ALERT_CIRCLE, notices.problem), "flush"));
-        problem.getChildren().addAll(Controls.spacer(), Controls.iconButton(Words.of("dismiss"), Feather.X, () -> notices.problem.set("")));
+        problem.getChildren()
+                .addAll(
+                        Controls.spacer(),
+                        Controls.iconButton(Words.of("dismiss"), Feather.X, () -> notices.problem.set("")));
         Label news = named("news", styled(new Label("", styled(new FontIcon(Feather.CHECK_CIRCLE), "good")), "news"));
         news.textProperty().bind(notices.news);
         Controls.showWhen(news, notices.news.isNotEmpty());
         Button undoButton = styled(undo.button(true), Styles.SMALL, Styles.FLAT, Styles.ACCENT);
         Controls.showWhen(undoButton, notices.news.isNotEmpty().and(notices.newsCanBeUndone));
-        root = new VBox(connection, problem, styled(new HBox(news, undoButton, notices.job.view(), Controls.spacer(), activity), "bar", "bottom-bar", "status-bar"));
+        root = new VBox(
+                connection,
+                problem,
+                styled(
+                        new HBox(news, undoButton, notices.job.view(), Controls.spacer(), activity),
+                        "bar",
+                        "bottom-bar",
+                        "status-bar"));
     }
 
     Region root() {

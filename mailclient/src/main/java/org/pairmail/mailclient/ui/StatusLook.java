@@ -1,8 +1,8 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.mailclient.mail.Protection;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
+import org.pairmail.mailclient.mail.Protection;
 
 /** The icon and colour of each level of protection. The icons differ too, for those who see no colour. */
 record StatusLook(Ikon icon, String tone) {

@@ -1,27 +1,29 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.kordamp.ikonli.feather.Feather;
-import org.pairmail.mailclient.mail.Flag;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Label;
-import java.util.List;
-import javafx.scene.control.ListCell;
-import javafx.scene.Node;
-import org.jspecify.annotations.Nullable;
-import javafx.geometry.Pos;
-import javafx.css.PseudoClass;
-import javafx.scene.layout.Region;
-import java.util.stream.Stream;
-import atlantafx.base.theme.Styles;
-import org.pairmail.mailclient.store.Summary;
-import javafx.scene.layout.VBox;
 import static org.pairmail.mailclient.ui.Controls.styled;
+
+import atlantafx.base.theme.Styles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.css.PseudoClass;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
 import javafx.scene.input.ClipboardContent;
-import javafx.scene.input.TransferMode;
 import javafx.scene.input.MouseEvent;
+import javafx.scene.input.TransferMode;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.pairmail.mailclient.mail.Flag;
+import org.pairmail.mailclient.store.Summary;
+
 /** A row of the mail list. */
 final class SummaryCell extends ListCell<ListRow> {
     static final double HEIGHT = 60;
@@ -60,24 +62,47 @@ final class SummaryCell extends ListCell<ListRow> {
         }
         Summary mail = row.mail();
         boolean unread = row.covered().stream().anyMatch(each -> !each.has(Flag.SEEN));
-        String who = Controls.shortened(row.outgoing() ? Words.of(mail.to().isEmpty() ? "mail.toNobody" : "mail.to", mail.to()) : mail.sender(), MAX_LENGTH);
+        String who = Controls.shortened(
+                row.outgoing() ? Words.of(mail.to().isEmpty() ? "mail.toNobody" : "mail.to", mail.to()) : mail.sender(),
+                MAX_LENGTH);
         String subject = Controls.shortened(Words.subjectOf(mail), MAX_LENGTH);
-        Label time = styled(new Label((row.where().isEmpty() ? "" : Controls.shortened(row.where(), 16) + " · ") + Words.when(mail.arrival())), "time");
+        Label time = styled(
+                new Label((row.where().isEmpty() ? "" : Controls.shortened(row.where(), 16) + " · ")
+                        + Words.when(mail.arrival())),
+                "time");
         time.setMinWidth(Region.USE_PREF_SIZE);
-        VBox lines = styled(new VBox(3, line(new Label(who), List.of(time)), line(styled(new Label(subject), Styles.TEXT_MUTED), marks(row))), "summary");
+        VBox lines = styled(
+                new VBox(
+                        3,
+                        line(new Label(who), List.of(time)),
+                        line(styled(new Label(subject), Styles.TEXT_MUTED), marks(row))),
+                "summary");
         lines.setAlignment(Pos.CENTER_LEFT);
         lines.pseudoClassStateChanged(UNREAD, unread);
         lines.pseudoClassStateChanged(IN_THREAD, !row.isFirst());
         setGraphic(lines);
-        setAccessibleText(Stream.of(mail.level().map(level -> Words.of("status." + level)).orElse(""), unread ? Words.of("mail.unread") : "",
-                mail.has(Flag.FLAGGED) ? Words.of("mail.flagged") : "", who, subject, time.getText(),
-                row.thread().size() > 1 && row.isFirst() ? Words.of("mail.thread", row.thread().size()) : "").filter(part -> !part.isEmpty()).collect(Collectors.joining(", ")));
+        setAccessibleText(Stream.of(
+                        mail.level().map(level -> Words.of("status." + level)).orElse(""),
+                        unread ? Words.of("mail.unread") : "",
+                        mail.has(Flag.FLAGGED) ? Words.of("mail.flagged") : "",
+                        who,
+                        subject,
+                        time.getText(),
+                        row.thread().size() > 1 && row.isFirst()
+                                ? Words.of("mail.thread", row.thread().size())
+                                : "")
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", ")));
     }
 
     private List<Node> marks(ListRow row) {
         List<Node> marks = new ArrayList<>();
         if (row.thread().size() > 1 && row.isFirst()) {
-            Label count = styled(new Label(Words.of("main.count", row.thread().size()), new FontIcon(row.open() ? Feather.CHEVRON_DOWN : Feather.CHEVRON_RIGHT)), "thread-count");
+            Label count = styled(
+                    new Label(
+                            Words.of("main.count", row.thread().size()),
+                            new FontIcon(row.open() ? Feather.CHEVRON_DOWN : Feather.CHEVRON_RIGHT)),
+                    "thread-count");
             count.setMinWidth(Region.USE_PREF_SIZE);
             count.addEventFilter(MouseEvent.MOUSE_PRESSED, click -> {
                 model.setOpen(row, !row.open());
@@ -94,7 +119,10 @@ final class SummaryCell extends ListCell<ListRow> {
         if (row.covered().stream().anyMatch(each -> each.has(Flag.FLAGGED))) {
             marks.add(styled(new FontIcon(Feather.FLAG), "bad"));
         }
-        row.mail().level().map(StatusLook::of).ifPresent(look -> marks.add(styled(new FontIcon(look.icon()), look.tone())));
+        row.mail()
+                .level()
+                .map(StatusLook::of)
+                .ifPresent(look -> marks.add(styled(new FontIcon(look.icon()), look.tone())));
         return marks;
     }
 

@@ -1,22 +1,29 @@
 package org.pairmail.mailclient.ui;
 
-import java.util.function.Consumer;
-import org.pairmail.mailclient.net.Discovery;
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.Stream;
 import java.net.URI;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.pairmail.mailclient.net.Discovery;
+
 /** What the app needs from outside its windows. A test brings its own. */
 public record Surroundings(FileDialogs dialogs, Consumer<URI> browser, Runnable newMailSignal, Discovery discovery) {
     private static final String SYSTEM = System.getProperty("os.name");
 
     public static Surroundings system() {
         // A notification says nothing of the mail, since the desktop may keep it.
-        return new Surroundings(FileDialogs.system(), Surroundings::browse, () -> start(List.of("notify-send", Words.of("app.name"), Words.of("main.newMail", 1))), Discovery.usual());
+        return new Surroundings(
+                FileDialogs.system(),
+                Surroundings::browse,
+                () -> start(List.of("notify-send", Words.of("app.name"), Words.of("main.newMail", 1))),
+                Discovery.usual());
     }
 
     private static void browse(URI page) {
-        List<String> opener = SYSTEM.startsWith("Windows") ? List.of("rundll32", "url.dll,FileProtocolHandler") : List.of(SYSTEM.startsWith("Mac") ? "open" : "xdg-open");
+        List<String> opener = SYSTEM.startsWith("Windows")
+                ? List.of("rundll32", "url.dll,FileProtocolHandler")
+                : List.of(SYSTEM.startsWith("Mac") ? "open" : "xdg-open");
         start(Stream.concat(opener.stream(), Stream.of(page.toASCIIString())).toList());
     }
 
@@ -24,7 +31,9 @@ public record Surroundings(FileDialogs dialogs, Consumer<URI> browser, Runnable 
     @SuppressWarnings("EmptyCatch")
     private static void start(List<String> command) {
         try {
-            ProcessBuilder process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+            ProcessBuilder process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD);
             process.environment().keySet().removeIf(name -> name.startsWith("PAIRMAIL_"));
             process.start();
         } catch (IOException notInstalled) {

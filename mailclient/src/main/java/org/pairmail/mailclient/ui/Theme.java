@@ -1,14 +1,15 @@
 package org.pairmail.mailclient.ui;
 
-import javafx.application.Application;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import javafx.application.Platform;
+import atlantafx.base.theme.PrimerDark;
 import atlantafx.base.theme.PrimerLight;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javafx.application.Application;
+import javafx.application.Platform;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.mailclient.vault.Profile;
-import atlantafx.base.theme.PrimerDark;
+
 /** Light or dark. The choice is a file in the profile, since it is needed before the vault is open. */
 final class Theme {
     private Theme() {}
@@ -18,7 +19,8 @@ final class Theme {
     }
 
     static void apply(Profile profile) {
-        Application.setUserAgentStylesheet((isDark(profile) ? new PrimerDark() : new PrimerLight()).getUserAgentStylesheet());
+        Application.setUserAgentStylesheet(
+                (isDark(profile) ? new PrimerDark() : new PrimerLight()).getUserAgentStylesheet());
     }
 
     static void setDark(Profile profile, boolean dark) throws IOException {

@@ -1,12 +1,13 @@
 package org.pairmail.mailclient.ui;
 
+import static org.pairmail.mailclient.ui.Controls.named;
+
 import java.util.function.Consumer;
-import org.pairmail.mailclient.service.MailService;
 import javafx.scene.Parent;
 import javafx.scene.control.PasswordField;
+import org.pairmail.mailclient.service.MailService;
 import org.pairmail.mailclient.vault.Profile;
-import static org.pairmail.mailclient.ui.Controls.named;
-import javafx.scene.control.CheckBox;
+
 /** Asks for the vault's passphrase. */
 final class UnlockPage {
     private UnlockPage() {}
@@ -15,10 +16,13 @@ final class UnlockPage {
         FormPage page = new FormPage(Words.of("unlock.title"), Words.of("unlock.intro"));
         PasswordField passphrase = named("passphrase", new PasswordField());
         page.add(FormPage.labelled(Words.of("unlock.passphrase"), passphrase));
-        page.addSubmit(Words.of("unlock.submit"), () -> {
-            char[] typed = passphrase.getText().toCharArray();
-            return progress -> MailService.unlock(profile, typed);
-        }, done);
+        page.addSubmit(
+                Words.of("unlock.submit"),
+                () -> {
+                    char[] typed = passphrase.getText().toCharArray();
+                    return progress -> MailService.unlock(profile, typed);
+                },
+                done);
         return page.root();
     }
 }

@@ -1,9 +1,5 @@
 package org.pairmail.mailclient.ui;
 
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.mail.Protection;
-import org.pairmail.mailclient.store.Summary;
-import org.pairmail.mailclient.mail.SafeText;
 import java.text.MessageFormat;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,6 +9,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.FormatStyle;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.Protection;
+import org.pairmail.mailclient.mail.SafeText;
+import org.pairmail.mailclient.store.Summary;
 
 /** The app's wording. */
 final class Words {
@@ -38,8 +38,11 @@ final class Words {
 
     /** Until a sealed mail is opened, all that is known of its subject is the placeholder. */
     static String subjectOf(Summary mail) {
-        boolean shut = mail.level().map(level -> level == Protection.Level.UNREADABLE).orElse(true);
-        return mail.subject().isEmpty() ? of("mail.noSubject") : shut && mail.subject().equals("[...]") ? of("mail.sealed") : mail.subject();
+        boolean shut =
+                mail.level().map(level -> level == Protection.Level.UNREADABLE).orElse(true);
+        return mail.subject().isEmpty()
+                ? of("mail.noSubject")
+                : shut && mail.subject().equals("[...]") ? of("mail.sealed") : mail.subject();
     }
 
     static String size(long bytes) {

@@ -1,21 +1,24 @@
 package org.pairmail.mailclient.vault;
 
+import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.Server;
-import java.net.URI;
+
 /**
  * A mailbox at a provider. These names are stored.
  *
  * @param name shown beside the address; may be empty
  * @param authorities certificates in PEM to trust besides the system's; may be empty
  */
-public record Account(String address, String name, String signature, Login login, Server imap, Server smtp, String authorities) {
+public record Account(
+        String address, String name, String signature, Login login, Server imap, Server smtp, String authorities) {
     /**
      * How to log in to both servers.
      *
      * @param secret the password, or with {@code oauth} the refresh token
      */
-    public record Login(String user, String secret, @Nullable OAuthClient oauth) {
+    public record Login(
+            String user, String secret, @Nullable OAuthClient oauth) {
         public static Login byPassword(String user, String password) {
             return new Login(user, password, null);
         }

@@ -1,7 +1,7 @@
 package org.pairmail.mailclient.vault;
 
-import java.util.List;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -51,7 +51,8 @@ record Enrolment(Device device, String realm, Standing standing, long checkedAt,
     Enrolment withKeysOf(Enrolment other) {
         Map<String, Map<Long, String>> all = new TreeMap<>();
         for (Enrolment each : List.of(other, this)) {
-            each.keys.forEach((address, periods) -> all.computeIfAbsent(address, unused -> new TreeMap<>()).putAll(periods));
+            each.keys.forEach((address, periods) ->
+                    all.computeIfAbsent(address, unused -> new TreeMap<>()).putAll(periods));
         }
         return new Enrolment(device, realm, standing, checkedAt, all);
     }

@@ -1,10 +1,7 @@
 package org.pairmail.mailclient.vault;
 
-import org.pairmail.plugin.internal.mime.BufferStream;
-import java.nio.ByteBuffer;
-import org.pairmail.mailclient.mail.SizeLimit;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,9 +18,11 @@ import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Receipt;
 import org.pairmail.core.internal.support.Failure;
+import org.pairmail.mailclient.mail.SizeLimit;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.internal.kdc.KdcClient;
+import org.pairmail.plugin.internal.mime.BufferStream;
 import org.pairmail.plugin.internal.mime.Envelopes;
 import org.pairmail.plugin.internal.mime.MailHeaders;
 import org.pairmail.plugin.internal.mime.Mailbox;

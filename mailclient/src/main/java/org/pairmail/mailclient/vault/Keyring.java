@@ -1,31 +1,26 @@
 package org.pairmail.mailclient.vault;
 
-import java.time.Clock;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
-import jakarta.mail.MessagingException;
-import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.core.MemberKey;
-import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Standing;
 import org.pairmail.core.internal.support.Tokens;
-import org.pairmail.plugin.MailSealer;
 import org.pairmail.plugin.OpenedMail;
-import org.pairmail.plugin.SealedMail;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.KdcClient;
 
@@ -57,7 +52,9 @@ public final class Keyring {
 
     /** The one that has the keys of this address, in a realm that is believed to speak for it. */
     public Optional<Membership> holding(String address) {
-        return memberships().stream().filter(membership -> membership.holding(address).isPresent() && membership.speaksFor(address)).findFirst();
+        return memberships().stream()
+                .filter(membership -> membership.holding(address).isPresent() && membership.speaksFor(address))
+                .findFirst();
     }
 
     public Membership enrol(Invitation invitation, String deviceName) throws IOException {
@@ -72,7 +69,9 @@ public final class Keyring {
             throw new Failure(
                     "bad-realm", "the realm names no domain, so it could vouch for anyone; tell your administrator");
         }
-        checkNoRival(issued.realm().withDomains(Stream.concat(issued.realm().domains().stream(), standing.domains().stream()).toList()));
+        checkNoRival(issued.realm()
+                .withDomains(Stream.concat(issued.realm().domains().stream(), standing.domains().stream())
+                        .toList()));
         String realm = believed(issued.realm(), standing).toText();
         String id = Enrolment.idOf(device);
         vault.update(contents -> contents.withEnrolment(new Enrolment(
@@ -91,7 +90,9 @@ public final class Keyring {
         for (Enrolment held : vault.contents().enrolments()) {
             Realm believed = believed(realmIn(held.realm()), held.standing());
             if (!believed.toText().equals(held.realm())) {
-                vault.update(contents -> contents.withEnrolment(contents.enrolment(held.id()).orElseThrow().withStanding(believed, held.standing(), Instant.ofEpochSecond(held.checkedAt()))));
+                vault.update(contents -> contents.withEnrolment(contents.enrolment(held.id())
+                        .orElseThrow()
+                        .withStanding(believed, held.standing(), Instant.ofEpochSecond(held.checkedAt()))));
             }
         }
     }
@@ -102,7 +103,9 @@ public final class Keyring {
 
     /** A realm may gain domains and partners, but none that belongs to another realm here. */
     Realm believed(Realm known, Standing claims) throws PairmailException {
-        List<Realm> others = allRealms().stream().filter(other -> !other.id().equals(known.id())).toList();
+        List<Realm> others = allRealms().stream()
+                .filter(other -> !other.id().equals(known.id()))
+                .toList();
         List<String> domains = known.withDomains(claims.domains()).domains().stream()
                 .filter(domain -> known.domains().contains(domain)
                         || others.stream().noneMatch(other -> other.domains().contains(domain)))
@@ -154,7 +157,8 @@ public final class Keyring {
         checkPinnable(realm);
         vault.update(contents -> contents.withRealms(Stream.concat(
                         without(realm.id(), contents).stream(),
-                        Stream.of(realm.withPartners(List.of()).toText())).toList()));
+                        Stream.of(realm.withPartners(List.of()).toText()))
+                .toList()));
         believeAnew();
     }
 
@@ -185,7 +189,11 @@ public final class Keyring {
 
     /** It changes when mail that would not open might. */
     public int version() {
-        return vault.contents().enrolments().stream().map(held -> List.of(held.device(), held.standing().holdings(), held.keys().keySet())).toList().hashCode();
+        return vault.contents().enrolments().stream()
+                .map(held -> List.of(
+                        held.device(), held.standing().holdings(), held.keys().keySet()))
+                .toList()
+                .hashCode();
     }
 
     /** Asks each key server that answers for new partners and aliases. */

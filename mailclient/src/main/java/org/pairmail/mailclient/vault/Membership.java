@@ -1,15 +1,13 @@
 package org.pairmail.mailclient.vault;
 
-import java.util.Base64;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.pairmail.mailclient.mail.SafeText;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.MemberKey;
@@ -30,6 +29,7 @@ import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.KeySchedule;
 import org.pairmail.core.internal.support.Standing;
 import org.pairmail.core.internal.support.Subaddresses;
+import org.pairmail.mailclient.mail.SafeText;
 import org.pairmail.plugin.internal.kdc.Device;
 import org.pairmail.plugin.internal.kdc.Https;
 import org.pairmail.plugin.internal.kdc.KdcClient;
@@ -225,7 +225,8 @@ public final class Membership {
                                 "the key for " + realm().describePeriod(period) + " is needed, but "
                                         + whyNot(failure, period));
             }
-            key.importPairKeys(Base64.getDecoder().decode(vault.contents().pairKeys().getOrDefault(pairKeysName(key), "")));
+            key.importPairKeys(
+                    Base64.getDecoder().decode(vault.contents().pairKeys().getOrDefault(pairKeysName(key), "")));
             parsed.put(period + " " + address, key);
         }
         return key.withRealm(realm());
@@ -234,9 +235,12 @@ public final class Membership {
     /** Those of the keys in use that are not yet out of date. Older ones would only make the vault grow. */
     Map<String, String> pairKeys() {
         return parsed.values().stream()
-                .filter(key -> Collections.max(key.periods()) >= key.realm().periodAt(profile.clock().instant()))
-                .filter(key -> standing().holdings().stream().anyMatch(held -> held.address().equals(key.address().toString())))
-                .collect(Collectors.toMap(Membership::pairKeysName, key -> Base64.getEncoder().encodeToString(key.exportPairKeys())));
+                .filter(key -> Collections.max(key.periods())
+                        >= key.realm().periodAt(profile.clock().instant()))
+                .filter(key -> standing().holdings().stream()
+                        .anyMatch(held -> held.address().equals(key.address().toString())))
+                .collect(Collectors.toMap(
+                        Membership::pairKeysName, key -> Base64.getEncoder().encodeToString(key.exportPairKeys())));
     }
 
     private static String pairKeysName(MemberKey key) {

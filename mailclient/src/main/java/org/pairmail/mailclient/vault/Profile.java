@@ -1,13 +1,10 @@
 package org.pairmail.mailclient.vault;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import org.pairmail.core.Options;
-import org.pairmail.core.internal.support.Failure;
-import org.pairmail.plugin.internal.mime.MailSize;
 
 /** One person's folder on one device. */
 public record Profile(Path folder, Options options, Clock clock) {
@@ -36,8 +33,6 @@ public record Profile(Path folder, Options options, Clock clock) {
                 .map(Path::of);
     }
 
-    
-
     public boolean hasVault() {
         return Files.exists(vaultFile());
     }
@@ -45,6 +40,4 @@ public record Profile(Path folder, Options options, Clock clock) {
     Path vaultFile() {
         return folder.resolve("vault");
     }
-
-    
 }

@@ -1,17 +1,18 @@
 package org.pairmail.mailclient.vault;
 
-import org.pairmail.core.Address;
-import org.pairmail.core.internal.support.Failure;
-import java.io.IOException;
-import java.util.List;
-import org.pairmail.plugin.MailSealer;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import org.pairmail.core.Address;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
-import org.pairmail.plugin.SealedMail;
 import org.pairmail.core.Sealer;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.plugin.MailSealer;
+import org.pairmail.plugin.SealedMail;
+
 /** Decides how one of the user's addresses seals mail, and to whom it can. */
 public final class Sealing {
     private final Keyring keyring;
@@ -54,7 +55,9 @@ public final class Sealing {
 
     private MailSealer sealer() throws IOException {
         Optional<Membership> own = keyring.holding(from.toString());
-        Sealer sealer = own.isPresent() ? own.get().sealer(from) : Sealer.asGuest(first().realm()).withClock(keyring.clock());
+        Sealer sealer = own.isPresent()
+                ? own.get().sealer(from)
+                : Sealer.asGuest(first().realm()).withClock(keyring.clock());
         return MailSealer.using(sealer).withOtherRealms(keyring.allRealms());
     }
 
@@ -67,7 +70,11 @@ public final class Sealing {
     public SealedMail.Delivery ownCopy(MimeMessage message) throws IOException, MessagingException {
         Sealer sealer = keyring.holding(keeper()).orElseThrow().sealer(Address.parse(keeper()));
         // It goes to none of the recipients, so it must not depend on whether they can still be reached.
-        return MailSealer.using(sealer).withOtherRealms(List.of(sealer.realm().withDomains(List.of()))).seal(message).ownCopy().orElseThrow();
+        return MailSealer.using(sealer)
+                .withOtherRealms(List.of(sealer.realm().withDomains(List.of())))
+                .seal(message)
+                .ownCopy()
+                .orElseThrow();
     }
 
     private Membership first() throws Failure {

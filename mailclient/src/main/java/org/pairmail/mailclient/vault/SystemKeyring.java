@@ -1,11 +1,12 @@
 package org.pairmail.mailclient.vault;
 
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.pairmail.core.internal.io.PrivateFiles;
+import org.pairmail.core.internal.support.Failure;
+
 /** The desktop's own store of passwords. It gets the key that is derived from the passphrase, not the passphrase. */
 public final class SystemKeyring {
     private static final String SERVICE = "Pairmail";
@@ -50,7 +51,8 @@ public final class SystemKeyring {
     public static Optional<Vault> unlock(Profile profile) {
         try {
             return isChosenFor(profile)
-                    ? Optional.of(Vault.unlockWithKey(profile, use(profile, (keyring, entry) -> keyring.getPassword(SERVICE, entry))))
+                    ? Optional.of(Vault.unlockWithKey(
+                            profile, use(profile, (keyring, entry) -> keyring.getPassword(SERVICE, entry))))
                     : Optional.empty();
         } catch (IOException shutOrOutOfDate) {
             return Optional.empty();
@@ -62,7 +64,8 @@ public final class SystemKeyring {
         try (com.github.javakeyring.Keyring keyring = com.github.javakeyring.Keyring.create()) {
             return use.of(keyring, profile.folder().toAbsolutePath().normalize().toString());
         } catch (Exception | LinkageError e) {
-            throw new Failure("no-keyring", "the system keyring is missing or locked; the passphrase still opens the vault");
+            throw new Failure(
+                    "no-keyring", "the system keyring is missing or locked; the passphrase still opens the vault");
         }
     }
 

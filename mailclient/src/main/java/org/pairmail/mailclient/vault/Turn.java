@@ -1,14 +1,15 @@
 package org.pairmail.mailclient.vault;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+
 /** Work that one thread of one process may do at a time. The system ends a killed process's turn. */
 public final class Turn {
     /** A file lock keeps other processes out, but not other threads. */

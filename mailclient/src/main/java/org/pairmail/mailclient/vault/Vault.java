@@ -1,16 +1,17 @@
 package org.pairmail.mailclient.vault;
 
-import java.util.Arrays;
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.pairmail.core.internal.support.PassphraseLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
 import org.pairmail.core.internal.io.PrivateFiles;
 import org.pairmail.core.internal.io.SecretHex;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.PassphraseLock;
+
 /** The one file that holds a profile's keys and passwords, under its passphrase. */
 public final class Vault {
     static final ObjectMapper JSON = new ObjectMapper();
@@ -75,7 +76,9 @@ public final class Vault {
     }
 
     public void removeAccount(String address) throws IOException {
-        update(current -> current.withAccounts(current.accounts().stream().filter(account -> !account.address().equals(address)).toList()));
+        update(current -> current.withAccounts(current.accounts().stream()
+                .filter(account -> !account.address().equals(address))
+                .toList()));
     }
 
     public void changePassphrase(char[] present, char[] passphrase) throws IOException {

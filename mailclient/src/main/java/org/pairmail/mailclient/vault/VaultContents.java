@@ -1,14 +1,15 @@
 package org.pairmail.mailclient.vault;
 
-import org.pairmail.plugin.internal.kdc.Device;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.pairmail.core.internal.support.Tokens;
+import org.pairmail.plugin.internal.kdc.Device;
+
 /**
  * What a vault holds. These names, and those of the records within, are the stored format.
  *
@@ -17,7 +18,13 @@ import org.pairmail.core.internal.support.Tokens;
  * @param realms the realm files of other organisations
  * @param pairKeys by realm, period and own address, in base64
  */
-record VaultContents(int version, String storeKey, List<Enrolment> enrolments, Map<String, Device> attempts, List<Account> accounts, List<String> realms,
+record VaultContents(
+        int version,
+        String storeKey,
+        List<Enrolment> enrolments,
+        Map<String, Device> attempts,
+        List<Account> accounts,
+        List<String> realms,
         Map<String, String> pairKeys) {
     static final int VERSION = 1;
 
@@ -38,7 +45,8 @@ record VaultContents(int version, String storeKey, List<Enrolment> enrolments, M
     VaultContents withEnrolment(Enrolment enrolment) {
         Map<String, Device> open = new HashMap<>(attempts);
         open.values().remove(enrolment.device());
-        return new VaultContents(version, storeKey, replacing(enrolments, enrolment, Enrolment::id), open, accounts, realms, pairKeys);
+        return new VaultContents(
+                version, storeKey, replacing(enrolments, enrolment, Enrolment::id), open, accounts, realms, pairKeys);
     }
 
     VaultContents withAccount(Account account) {

@@ -1,14 +1,12 @@
 package org.pairmail.mailclient.mail;
 
-import java.nio.charset.Charset;
-import org.pairmail.mailclient.vault.Account;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
@@ -26,7 +24,6 @@ import org.pairmail.core.MemberKey;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Options;
 import org.pairmail.core.Sealer;
-import org.pairmail.core.internal.support.Server;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.internal.mime.Mailbox;
 
@@ -42,7 +39,9 @@ class DraftTest {
 
     private static ShownMail written(Draft draft, byte[] file) throws Exception {
         var out = new ByteArrayOutputStream();
-        new DraftMessage(draft, ANN, "<1@x.test>", Instant.EPOCH, any -> new ByteArrayInputStream(file)).toSend(true).writeTo(out);
+        new DraftMessage(draft, ANN, "<1@x.test>", Instant.EPOCH, any -> new ByteArrayInputStream(file))
+                .toSend(true)
+                .writeTo(out);
         return shown(out.toByteArray());
     }
 
@@ -67,20 +66,34 @@ class DraftTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"KOI8-R, Привет", "windows-1256, مرحبا", "ISO-2022-JP, 会議です", "EUC-KR, 회의", "GB2312, 会议", "Big5, 會議", "TIS-620, สวัสดี",
-        "ISO-8859-7, Γειά", "ISO-8859-2, Żółć", "UTF-16, Grüße", "Shift_JIS, 会議", "windows-1255, שלום", "IBM866, Привет"})
+    @CsvSource({
+        "KOI8-R, Привет",
+        "windows-1256, مرحبا",
+        "ISO-2022-JP, 会議です",
+        "EUC-KR, 회의",
+        "GB2312, 会议",
+        "Big5, 會議",
+        "TIS-620, สวัสดี",
+        "ISO-8859-7, Γειά",
+        "ISO-8859-2, Żółć",
+        "UTF-16, Grüße",
+        "Shift_JIS, 会議",
+        "windows-1255, שלום",
+        "IBM866, Привет"
+    })
     void subjectAndTextAreReadInAnyCharset(String charset, String words) {
         String encoded = Base64.getEncoder().encodeToString(words.getBytes(Charset.forName(charset)));
 
-        ShownMail mail = shown(("Subject: =?" + charset + "?B?" + encoded + "?=\nContent-Type: text/plain; charset=" + charset + "\nContent-Transfer-Encoding: base64\n\n" + encoded).getBytes(UTF_8));
+        ShownMail mail = shown(("Subject: =?" + charset + "?B?" + encoded + "?=\nContent-Type: text/plain; charset="
+                        + charset + "\nContent-Transfer-Encoding: base64\n\n" + encoded)
+                .getBytes(UTF_8));
 
         assertThat(List.of(mail.subject(), mail.readableText())).containsOnly(words);
     }
 
     @Test
     void aSubjectCannotAddAHeader() throws Exception {
-        ShownMail mail =
-                written(Draft.of("bob@x.test", "Hi\r\nBcc: eve@x.test", ""), new byte[0]);
+        ShownMail mail = written(Draft.of("bob@x.test", "Hi\r\nBcc: eve@x.test", ""), new byte[0]);
 
         assertThat(mail.subject()).isEqualTo("Hi Bcc: eve@x.test");
         assertThat(mail.people("Bcc")).isEmpty();
@@ -106,7 +119,9 @@ class DraftTest {
                 .containsExactly("Bob <bob@x.test>", "carol@x.test, \"Ray, D\" <dave@x.test>", "", "RE: Plans");
         assertThat(reply.text()).endsWith("> Friday?\n");
         assertThat(reply.references()).containsExactly("<1@x.test>", "<2@x.test>");
-        assertThat(Replies.reply(mail, Address.parse("ann@x.test")::equals, false).cc()).isEmpty();
+        assertThat(Replies.reply(mail, Address.parse("ann@x.test")::equals, false)
+                        .cc())
+                .isEmpty();
     }
 
     @Test

@@ -1,20 +1,22 @@
 package org.pairmail.mailclient.store;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.apache.lucene.store.NIOFSDirectory;
-import org.apache.lucene.store.IndexOutput;
-import org.apache.lucene.store.IndexInput;
-import org.apache.lucene.store.IOContext;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.IOContext;
+import org.apache.lucene.store.IndexInput;
+import org.apache.lucene.store.IndexOutput;
+import org.apache.lucene.store.NIOFSDirectory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SealedDirectoryTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 8191, 8192, 8193, 100_000})
@@ -40,7 +42,8 @@ class SealedDirectoryTest {
             stored[random.nextInt(stored.length)] ^= 1;
             Files.write(folder.resolve("file"), stored);
             try (IndexInput in = directory.openInput("file", IOContext.DEFAULT)) {
-                assertThatThrownBy(() -> in.readBytes(new byte[length], 0, length)).hasMessageContaining("damaged");
+                assertThatThrownBy(() -> in.readBytes(new byte[length], 0, length))
+                        .hasMessageContaining("damaged");
             }
         }
     }

@@ -1,38 +1,42 @@
 package org.pairmail.mailclient.vault;
 
-import org.pairmail.core.Address;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Clock;
-import org.pairmail.core.Curve;
-import org.pairmail.plugin.internal.kdc.Device;
-import org.pairmail.core.internal.support.Failure;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.pairmail.core.Address;
+import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.MemberKey;
 import org.pairmail.core.Options;
-import java.io.OutputStream;
-import org.pairmail.core.internal.support.PassphraseLock;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.pairmail.core.Sealer;
+import org.pairmail.core.internal.support.Failure;
+import org.pairmail.core.internal.support.PassphraseLock;
 import org.pairmail.core.internal.support.Server;
 import org.pairmail.core.internal.support.Standing;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.pairmail.plugin.internal.kdc.Device;
+
 class VaultTest {
     private static final char[] PASSPHRASE = "correct horse".toCharArray();
     private static final Server SERVER = new Server("localhost", 993, Server.Security.TLS);
-    private static final Account ACCOUNT = new Account("ann@x.test", "Ann", "", Account.Login.byPassword("ann", "hunter2hunter2"), SERVER, SERVER, "");
-    private static final Device DEVICE = new Device(URI.create("https://localhost"), "pin", "realm", "a@x.test", "token");
+    private static final Account ACCOUNT =
+            new Account("ann@x.test", "Ann", "", Account.Login.byPassword("ann", "hunter2hunter2"), SERVER, SERVER, "");
+    private static final Device DEVICE =
+            new Device(URI.create("https://localhost"), "pin", "realm", "a@x.test", "token");
 
     private Profile profile;
 
@@ -53,8 +57,10 @@ class VaultTest {
         assertThat(both.accounts()).containsExactly(ACCOUNT);
         assertThat(both.contents().attempts()).containsValue(DEVICE);
         assertThat(both.storeKey()).isEqualTo(storeKey);
-        assertThat(Files.readString(profile.vaultFile(), ISO_8859_1) + both.contents() + ACCOUNT + DEVICE).doesNotContain("hunter2", "token");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(profile.vaultFile()))).isEqualTo("rw-------");
+        assertThat(Files.readString(profile.vaultFile(), ISO_8859_1) + both.contents() + ACCOUNT + DEVICE)
+                .doesNotContain("hunter2", "token");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(profile.vaultFile())))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -69,7 +75,9 @@ class VaultTest {
     @Test
     void aVaultFromANewerVersionIsRefused() throws IOException {
         Files.createDirectories(profile.folder());
-        Files.write(profile.vaultFile(), PassphraseLock.create("vault", PASSPHRASE).lock("{\"version\":2}".getBytes(UTF_8)));
+        Files.write(
+                profile.vaultFile(),
+                PassphraseLock.create("vault", PASSPHRASE).lock("{\"version\":2}".getBytes(UTF_8)));
 
         assertThatThrownBy(() -> Vault.unlock(profile, PASSPHRASE)).hasMessageContaining("newer Pairmail");
     }
@@ -77,16 +85,34 @@ class VaultTest {
     @Test
     void pairKeysOutliveTheProgram() throws IOException {
         MasterKey master = MasterKey.generate(Curve.A512, 0, profile.options()).withDomains(List.of("x.test"));
-        Standing standing = new Standing(0, "id", List.of("x.test"), List.of(), List.of(new Standing.Holding("a@x.test", "member", 0)), List.of(), Map.of());
+        Standing standing = new Standing(
+                0,
+                "id",
+                List.of("x.test"),
+                List.of(),
+                List.of(new Standing.Holding("a@x.test", "member", 0)),
+                List.of(),
+                Map.of());
         Vault vault = Vault.create(profile, PASSPHRASE);
-        vault.update(contents -> contents.withEnrolment(new Enrolment(DEVICE, master.realm().toText(), standing, 0, Map.of()).withKey(master.issue(Address.parse("a@x.test"), 0))));
+        vault.update(contents ->
+                contents.withEnrolment(new Enrolment(DEVICE, master.realm().toText(), standing, 0, Map.of())
+                        .withKey(master.issue(Address.parse("a@x.test"), 0))));
         Keyring keyring = new Keyring(vault);
         MemberKey used = keyring.memberships().get(0).key("a@x.test", 0);
-        Sealer.from(used).seal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), List.of(Address.parse("b@x.test")));
+        Sealer.from(used)
+                .seal(
+                        InputStream.nullInputStream(),
+                        OutputStream.nullOutputStream(),
+                        List.of(Address.parse("b@x.test")));
 
         keyring.keepPairKeys();
 
-        assertThat(new Keyring(Vault.unlock(profile, PASSPHRASE)).memberships().get(0).key("a@x.test", 0).exportPairKeys())
-                .hasSize(2 * (4 + 2 + 8 + 64)).isEqualTo(used.exportPairKeys());
+        assertThat(new Keyring(Vault.unlock(profile, PASSPHRASE))
+                        .memberships()
+                        .get(0)
+                        .key("a@x.test", 0)
+                        .exportPairKeys())
+                .hasSize(2 * (4 + 2 + 8 + 64))
+                .isEqualTo(used.exportPairKeys());
     }
 }

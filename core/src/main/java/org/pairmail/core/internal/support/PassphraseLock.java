@@ -1,6 +1,5 @@
 package org.pairmail.core.internal.support;
 
-import org.pairmail.core.internal.io.SecretHex;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +15,7 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.crypto.generators.Argon2BytesGenerator;
 import org.bouncycastle.crypto.params.Argon2Parameters;
+import org.pairmail.core.internal.io.SecretHex;
 
 /**
  * Keeps bytes under a passphrase, with Argon2id and AES-256-GCM. The layout is in docs/storage.md.
@@ -85,8 +85,12 @@ public final class PassphraseLock {
     /** Takes what {@link #exportKey} gave. */
     public static PassphraseLock withKey(String purpose, byte[] locked, String exportedKey) throws Failure {
         checkShape(purpose, locked);
-        return new PassphraseLock(purpose, Arrays.copyOf(locked, PREFIX_BYTES),
-                SecretHex.decode(exportedKey).filter(bytes -> bytes.length == 32).orElseThrow(() -> damaged(purpose)));
+        return new PassphraseLock(
+                purpose,
+                Arrays.copyOf(locked, PREFIX_BYTES),
+                SecretHex.decode(exportedKey)
+                        .filter(bytes -> bytes.length == 32)
+                        .orElseThrow(() -> damaged(purpose)));
     }
 
     /** {@code purpose} names the file in messages, and is authenticated: one kind cannot pose as another. */

@@ -1,10 +1,10 @@
 package org.pairmail.core.internal.support;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.pairmail.core.internal.io.FieldFile;
 import org.pairmail.core.internal.io.MalformedFileException;
 
@@ -22,7 +22,8 @@ public record Standing(
         List<String> domains,
         List<String> partners,
         List<Holding> holdings,
-        List<Peer> devices, Map<String, String> oauthClients) {
+        List<Peer> devices,
+        Map<String, String> oauthClients) {
     private static final long MAX_SECONDS = 1L << 40;
 
     /**
@@ -47,7 +48,8 @@ public record Standing(
     }
 
     public static Standing parse(String text) throws Failure {
-        FieldFile fields = new FieldFile(text, Set.of("time", "this-device", "domain", "partner", "holds", "device", "oauth-client"));
+        FieldFile fields = new FieldFile(
+                text, Set.of("time", "this-device", "domain", "partner", "holds", "device", "oauth-client"));
         try {
             List<Holding> holdings = new ArrayList<>();
             for (FieldFile.Entry line : fields.all("holds")) {
@@ -72,8 +74,13 @@ public record Standing(
                     fields.one("this-device").text(),
                     fields.all("domain").stream().map(FieldFile.Entry::text).toList(),
                     fields.all("partner").stream().map(FieldFile.Entry::text).toList(),
-                    holdings, devices,
-                    fields.all("oauth-client").stream().collect(Collectors.toMap(line -> line.firstWord().text(), line -> line.afterFirstWord().text(), (first, again) -> first)));
+                    holdings,
+                    devices,
+                    fields.all("oauth-client").stream()
+                            .collect(Collectors.toMap(
+                                    line -> line.firstWord().text(),
+                                    line -> line.afterFirstWord().text(),
+                                    (first, again) -> first)));
         } catch (MalformedFileException e) {
             throw new Failure(
                     "kdc-error",

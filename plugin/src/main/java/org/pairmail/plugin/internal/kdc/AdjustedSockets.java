@@ -1,11 +1,12 @@
 package org.pairmail.plugin.internal.kdc;
 
-import java.util.function.BiConsumer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.Socket;
+import java.util.function.BiConsumer;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
-import java.net.Socket;
+
 /** Another factory's sockets, each of which is looked at before it is used. */
 public class AdjustedSockets extends SSLSocketFactory {
     private final SSLSocketFactory sockets;

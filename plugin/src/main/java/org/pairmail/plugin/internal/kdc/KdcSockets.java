@@ -1,16 +1,17 @@
 package org.pairmail.plugin.internal.kdc;
 
 import java.security.GeneralSecurityException;
-import org.pairmail.core.internal.support.KdcProtocol;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocketFactory;
-import org.pairmail.core.internal.support.Tokens;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
-import java.security.cert.CertificateException;
-import java.security.cert.X509Certificate;
+import org.pairmail.core.internal.support.KdcProtocol;
+import org.pairmail.core.internal.support.Tokens;
+
 /** TLS 1.3 sockets that ask a key server for its lasting key, and trust no authority. */
 public final class KdcSockets extends AdjustedSockets {
     /** {@code accepted} judges the pin of the server's key. */

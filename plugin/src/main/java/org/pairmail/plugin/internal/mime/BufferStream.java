@@ -1,10 +1,11 @@
 package org.pairmail.plugin.internal.mime;
 
+import jakarta.mail.util.SharedByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import jakarta.mail.util.SharedByteArrayInputStream;
+import java.nio.ByteBuffer;
+
 /** A stream over bytes in memory that can hand them on without a copy, which a large mail could not afford. */
 public final class BufferStream extends SharedByteArrayInputStream {
     public BufferStream(ByteBuffer bytes) {
@@ -17,7 +18,8 @@ public final class BufferStream extends SharedByteArrayInputStream {
             return ByteBuffer.wrap(MailSize.readWithin(in, limit));
         }
         MailSize.check(shared.available(), limit);
-        ByteBuffer rest = ByteBuffer.wrap(shared.buf, shared.pos, shared.available()).slice();
+        ByteBuffer rest =
+                ByteBuffer.wrap(shared.buf, shared.pos, shared.available()).slice();
         shared.pos = shared.count;
         return rest;
     }

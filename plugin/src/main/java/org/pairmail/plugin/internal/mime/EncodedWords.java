@@ -34,7 +34,8 @@ final class EncodedWords {
             }
             run.writeBytes(
                     word.group(2).equalsIgnoreCase("b")
-                            ? LenientBase64.decodeAll(ByteBuffer.wrap(word.group(3).getBytes(ISO_8859_1)))
+                            ? LenientBase64.decodeAll(
+                                    ByteBuffer.wrap(word.group(3).getBytes(ISO_8859_1)))
                             : unescape(word.group(3).replace('_', ' '), '='));
         }
         return end == 0 ? text : decoded + Charsets.decode(run.toByteArray(), charset) + text.substring(end);

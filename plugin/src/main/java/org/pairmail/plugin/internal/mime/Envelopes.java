@@ -35,7 +35,9 @@ public final class Envelopes {
             return false;
         }
         List<MimeNode> parts = MimeNode.parse(ByteBuffer.wrap(mail)).children();
-        return parts.size() != 2 || parts.get(0).sizeBound() > 4 * NOTE.length() || !parts.get(0).text().replace("\r", "").strip().equals(NOTE.strip());
+        return parts.size() != 2
+                || parts.get(0).sizeBound() > 4 * NOTE.length()
+                || !parts.get(0).text().replace("\r", "").strip().equals(NOTE.strip());
     }
 
     /** Leaves the stream, which supports marks, where it was. */

@@ -3,6 +3,7 @@ package org.pairmail.plugin.internal.mime;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+
 /** Lets an encoder be closed, as it must be to write its end, while the stream under it goes on. */
 public final class KeptOpen extends BufferedOutputStream {
     public KeptOpen(OutputStream out) {

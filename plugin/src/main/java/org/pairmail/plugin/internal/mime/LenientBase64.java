@@ -1,9 +1,10 @@
 package org.pairmail.plugin.internal.mime;
 
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
+
 /** Base64 with missing padding or a cut end, on which both the JDK's and Jakarta Mail's decoders give up. */
 final class LenientBase64 extends InputStream {
     private static final int MAX_DIGITS = 16 << 10;

@@ -1,17 +1,17 @@
 package org.pairmail.plugin.internal.mime;
 
-import java.util.Arrays;
-import java.io.OutputStream;
-import org.pairmail.core.PairmailException;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.pairmail.core.PairmailException;
 
 /** A mail as a reader sees it: one plain body, one HTML body, and the parts that can be saved. */
 public final class MailContent {
@@ -54,7 +54,9 @@ public final class MailContent {
     /** For a mail whose body cannot be shown. Headers past their limit are left out too. */
     public static MailContent headersOf(byte[] mail) {
         try {
-            int length = MailHeaders.ifWithinLimit(mail).map(headers -> headers.length).orElse(0);
+            int length = MailHeaders.ifWithinLimit(mail)
+                    .map(headers -> headers.length)
+                    .orElse(0);
             return new MailContent(MimeNode.parse(ByteBuffer.wrap(Arrays.copyOf(mail, length))));
         } catch (PairmailException headersPastTheirLimit) {
             return headersOf(new byte[0]);

@@ -1,7 +1,5 @@
 package org.pairmail.plugin.internal.mime;
 
-import java.util.stream.Collectors;
-import java.util.regex.MatchResult;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import jakarta.mail.MessagingException;
@@ -18,8 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.core.Outcome;
@@ -98,13 +98,18 @@ public final class MailHeaders {
     /** One line for each of these names, with a byte in each character, and cut to a length. */
     public String lines(List<String> names, int maxLength) {
         return names.stream()
-                .flatMap(name -> Optional.ofNullable(headers.getHeader(name, ", ")).map(value -> name + ": " + value.replaceAll("[\r\n]", "")).stream())
+                .flatMap(name -> Optional.ofNullable(headers.getHeader(name, ", "))
+                        .map(value -> name + ": " + value.replaceAll("[\r\n]", ""))
+                        .stream())
                 .map(line -> line.substring(0, Math.min(line.length(), maxLength)) + "\r\n")
                 .collect(Collectors.joining());
     }
 
     public List<String> messageIds(String name) {
-        return raw(name).stream().flatMap(value -> MESSAGE_ID.matcher(value).results()).map(MatchResult::group).toList();
+        return raw(name).stream()
+                .flatMap(value -> MESSAGE_ID.matcher(value).results())
+                .map(MatchResult::group)
+                .toList();
     }
 
     public Optional<String> text(String name) {

@@ -1,8 +1,8 @@
 package org.pairmail.plugin.internal.mime;
 
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 
@@ -21,7 +21,10 @@ public final class MailSize {
         check(mail.read() < 0 ? 0 : Long.MAX_VALUE, limit);
         return length == promised.length && more.length == 0
                 ? promised
-                : ByteBuffer.allocate(length + more.length).put(promised, 0, length).put(more).array();
+                : ByteBuffer.allocate(length + more.length)
+                        .put(promised, 0, length)
+                        .put(more)
+                        .array();
     }
 
     public static void check(long size, int limit) throws PairmailException {

@@ -1,6 +1,5 @@
 package org.pairmail.plugin.internal.mime;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import jakarta.mail.MessagingException;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 
@@ -76,7 +76,9 @@ public final class MimeNode {
                 return mail;
             }
         }
-        return ByteBuffer.wrap(new String(mail.array(), mail.arrayOffset(), mail.limit(), ISO_8859_1).replace('\r', '\n').getBytes(ISO_8859_1));
+        return ByteBuffer.wrap(new String(mail.array(), mail.arrayOffset(), mail.limit(), ISO_8859_1)
+                .replace('\r', '\n')
+                .getBytes(ISO_8859_1));
     }
 
     Stream<MimeNode> withDescendants() {

@@ -3,8 +3,6 @@ package org.pairmail.plugin.internal.mime;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +40,6 @@ final class Multiparts {
         }
         return parts;
     }
-
-    
 
     private static int nextLine(ByteBuffer body, int from) {
         for (int i = from; i < body.limit(); i++) {

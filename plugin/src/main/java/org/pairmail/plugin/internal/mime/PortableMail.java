@@ -1,11 +1,13 @@
 package org.pairmail.plugin.internal.mime;
 
-import java.nio.ByteBuffer;
-import java.util.Base64;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 /** Writes a mail as any program takes it: parts that were binary inside an envelope become base64, and all else stays. */
 public final class PortableMail {
     private static final Pattern ENCODING = Pattern.compile("(?im)^Content-Transfer-Encoding\\s*:\\s*binary");
@@ -19,7 +21,9 @@ public final class PortableMail {
         int written = mail.arrayOffset();
         byte[] all = mail.array();
         for (MimeNode part : root.withDescendants().toList()) {
-            boolean binary = part.children().isEmpty() && part.encoding.equals("binary") && !part.mediaType().startsWith("message/");
+            boolean binary = part.children().isEmpty()
+                    && part.encoding.equals("binary")
+                    && !part.mediaType().startsWith("message/");
             int start = part.bytes.arrayOffset();
             String headers = new String(all, start, part.body.arrayOffset() - start, ISO_8859_1);
             out.write(all, written, start - written);
