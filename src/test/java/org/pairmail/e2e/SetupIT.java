@@ -27,7 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.pairmail.core.Address;
 import org.pairmail.core.internal.support.Authorities;
-import org.pairmail.kdc.http.SelfSigned;
+import org.pairmail.kdc.SelfSigned;
 import org.pairmail.kdc.store.Settings;
 import org.pairmail.mailclient.mail.Draft;
 import org.pairmail.mailclient.net.Discovery;

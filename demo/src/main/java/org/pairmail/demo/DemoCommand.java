@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 final class DemoCommand implements Callable<Integer> {
 
     private static final double GAP = 16;
-    private static final double HEIGHT = 620;
+    private static final double HEIGHT = 640;
 
     enum DemoScene {
         MAIL

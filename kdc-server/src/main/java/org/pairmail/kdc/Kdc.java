@@ -15,7 +15,6 @@ import org.pairmail.core.Realm;
 import org.pairmail.core.internal.support.Failure;
 import org.pairmail.core.internal.support.Invitation;
 import org.pairmail.core.internal.support.Tokens;
-import org.pairmail.kdc.http.SelfSigned;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.Database;
 import org.pairmail.kdc.store.DatabaseUrl;

@@ -19,6 +19,7 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.internal.support.KdcProtocol;
+import org.pairmail.kdc.SelfSigned;
 
 /**
  * Picks the certificate for each handshake. Devices ask by ALPN for the lasting key that they have pinned, so no

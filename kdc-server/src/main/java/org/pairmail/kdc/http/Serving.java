@@ -11,7 +11,7 @@ import org.pairmail.core.internal.support.Failure;
  * How one server is run.
  *
  * @param address port 0 takes any free port
- * @param proxied whether each connection begins with a PROXY protocol header that names its true source
+ * @param proxied whether a PROXY protocol header is believed about a connection's source
  * @param scrapers who may read the metrics, besides this machine
  * @param problems gets what the administrator should know, which holds no secret
  */

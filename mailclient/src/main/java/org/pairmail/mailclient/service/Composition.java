@@ -15,6 +15,7 @@ import org.pairmail.mailclient.mail.SizeLimit;
 import org.pairmail.mailclient.store.Blobs;
 import org.pairmail.mailclient.store.Letter;
 import org.pairmail.mailclient.store.Letters;
+import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRows;
 import org.pairmail.plugin.internal.mime.MailSize;
 
@@ -124,6 +125,7 @@ public final class Composition {
             return false;
         }
         Letter saved = save(throughAccount, draft);
+        workspace.store().folders.withRole(throughAccount, MailFolder.Role.DRAFTS);
         workspace
                 .store()
                 .letters

@@ -18,22 +18,17 @@ import org.pairmail.mailclient.mail.Flag;
 import org.pairmail.mailclient.mail.Progress;
 import org.pairmail.mailclient.net.Connector;
 import org.pairmail.mailclient.net.ImapSession;
-import org.pairmail.mailclient.net.Outgoing;
-import org.pairmail.mailclient.net.Provider;
 import org.pairmail.mailclient.net.SmtpSession;
 import org.pairmail.mailclient.store.Dispatch;
 import org.pairmail.mailclient.store.Letter;
 import org.pairmail.mailclient.store.Letters;
 import org.pairmail.mailclient.store.LocalStore;
-import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailRows;
-import org.pairmail.mailclient.vault.Account;
 import org.pairmail.mailclient.vault.Sealing;
 import org.pairmail.mailclient.vault.Turn;
 
-/** Mail on its way out. Each recipient's fate is on the disk before the next step, so none gets it twice unasked. */
+/** Mail on its way out: what is tried by itself, and what waits for the user, so that nobody gets it twice unasked. */
 public final class Outbox {
-    private static final String NO_ANSWER = "the server's answer never came, so it may or may not have been sent";
 
     /** Waiting does not mend these. */
     private static final Set<String> FOR_THE_USER = Set.of(
@@ -212,8 +207,9 @@ public final class Outbox {
         Letters letters = workspace.store().letters;
         Optional<Failure> obstacle = Optional.empty();
         try {
-            deliver(letters.get(id), progress);
-            keepCopy(letters.get(id));
+            Transmission transmission = new Transmission(workspace, id);
+            transmission.deliver(progress);
+            transmission.keepCopy();
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             obstacle = Optional.of(cancelledOr(Failure.of(e), progress));
         }
@@ -254,79 +250,6 @@ public final class Outbox {
         store.letters.save(
                 letter.with(dispatch).with(held && !dispatch.reachedAll() ? Letter.State.HELD : Letter.State.QUEUED));
         return new Report(dispatch, obstacle, held);
-    }
-
-    private void deliver(Letter letter, Progress progress) throws IOException {
-        List<String> waiting = letter.dispatch().with(Dispatch.Fate.WAITING);
-        if (waiting.isEmpty()) {
-            return;
-        }
-        List<String> addresses =
-                Stream.concat(Stream.of(letter.account()), waiting.stream()).toList();
-        try (SmtpSession smtp = workspace.connector(letter.account()).smtp(SmtpSession.needsUtf8(addresses))) {
-            for (Outgoing mail : new Packing(workspace, letter).deliveries()) {
-                List<String> recipients =
-                        mail.recipients().stream().filter(waiting::contains).toList();
-                if (!recipients.isEmpty()) {
-                    long size = mail.size();
-                    smtp.check(addresses, size);
-                    transmit(
-                            letter.id(),
-                            smtp,
-                            new Outgoing(recipients, out -> mail.content().writeTo(progress.watching(out, size))));
-                }
-            }
-        }
-    }
-
-    private void transmit(long id, SmtpSession smtp, Outgoing mail) throws IOException {
-        try {
-            smtp.send(new Outgoing(mail.recipients(), out -> {
-                mail.content().writeTo(out);
-                // The line that ends the mail follows. From then on the server may have taken it.
-                note(id, mail, Dispatch.Fate.UNSURE, NO_ANSWER);
-            }));
-        } catch (Failure failure) {
-            boolean refused = failure.code().equals(SmtpSession.REFUSED);
-            if (failure.code().equals(SmtpSession.DEFERRED)) {
-                note(id, mail, Dispatch.Fate.WAITING, "");
-            }
-            // While nobody has it, the whole mail can still be put right.
-            if (!refused
-                    || !note(id, mail, Dispatch.Fate.REFUSED, String.valueOf(failure.getMessage()))
-                            .hasLeft()) {
-                throw failure;
-            }
-            return;
-        }
-        note(id, mail, Dispatch.Fate.SENT, "");
-    }
-
-    private Dispatch note(long id, Outgoing mail, Dispatch.Fate fate, String problem) throws IOException {
-        return workspace
-                .store()
-                .letters
-                .change(id, letter -> letter.with(letter.dispatch().noting(mail.recipients(), fate, problem)))
-                .dispatch();
-    }
-
-    private void keepCopy(Letter letter) throws IOException {
-        if (letter.dispatch().copied()
-                || letter.dispatch().with(Dispatch.Fate.SENT).isEmpty()) {
-            return;
-        }
-        Account account = workspace.account(letter.account());
-        Packing packing = new Packing(workspace, letter);
-        // Their own copy may appear a little later than ours would be looked for.
-        if (Provider.ofServers(account.imap(), account.smtp())
-                        .filter(Provider::isSuite)
-                        .isEmpty()
-                || !packing.opensForSender()) {
-            try (ImapSession imap = workspace.connector(letter.account()).imap()) {
-                packing.keepIn(MailFolder.Role.SENT, imap);
-            }
-        }
-        workspace.store().letters.save(letter.with(letter.dispatch().asCopied()));
     }
 
     private Turn turn() throws IOException {

@@ -149,7 +149,7 @@ final class MailActions {
                     report -> {
                         model.notices.problem.set("");
                         model.notices.tell(report);
-                        model.refresh();
+                        model.connections.refresh();
                     },
                     model.notices.problem::set);
         }

@@ -2,28 +2,22 @@ package org.pairmail.mailclient.ui;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
-import javafx.collections.ObservableMap;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.pairmail.core.internal.support.Failure;
-import org.pairmail.mailclient.net.Connector;
 import org.pairmail.mailclient.service.MailService;
-import org.pairmail.mailclient.service.Watcher;
 import org.pairmail.mailclient.store.Letter;
 import org.pairmail.mailclient.store.MailFolder;
 import org.pairmail.mailclient.store.MailLists;
@@ -45,16 +39,14 @@ final class MailModel {
     final ObjectProperty<List<ListRow>> rows = new SimpleObjectProperty<>(List.of());
     final ObjectProperty<List<ListRow>> selection = new SimpleObjectProperty<>(List.of());
     final StringProperty whyEmpty = new SimpleStringProperty(Words.of("main.loading"));
-    final ObservableMap<String, Watcher.Status> statuses = FXCollections.observableMap(new TreeMap<>());
+    final Connections connections;
     final StringProperty title = new SimpleStringProperty(Words.of("app.name"));
 
     /** Changes reach the store in the order in which the user made them. */
     final Background changes = Background.inOrder();
 
-    private final Map<String, Watcher> watchers = new HashMap<>();
     private final Set<Long> openThreads = new HashSet<>();
-    private final Set<String> toldRefusals = new HashSet<>();
-    private List<Account> watched = List.of();
+
     private MailLists.Page page = new MailLists.Page(List.of(), false);
     private int limit = PAGE_SIZE;
     private boolean chosen;
@@ -71,6 +63,11 @@ final class MailModel {
         this.service = service;
         this.surroundings = surroundings;
         this.window = window;
+        connections = new Connections(service, notices, this::reload, () -> {
+            if (!window.isFocused()) {
+                surroundings.newMailSignal().run();
+            }
+        });
         query.addListener((property, before, now) -> startOver());
     }
 
@@ -88,22 +85,10 @@ final class MailModel {
 
     /** Also after the accounts have changed. */
     void watchAccounts() {
-        if (!closed && !watched.equals(service.accounts.all())) {
-            stopWatching();
-            watched = service.accounts.all();
-            for (Account account : watched) {
-                statuses.put(account.address(), new Watcher.Status(true, 0, Optional.empty()));
-                watchers.put(account.address(), service.watch(account.address(), new News(account.address())));
-            }
+        if (!closed) {
+            connections.start();
+            reload();
         }
-        reload();
-    }
-
-    void stopWatching() {
-        watched = List.of();
-        watchers.values().forEach(Watcher::close);
-        watchers.clear();
-        statuses.clear();
     }
 
     boolean isClosed() {
@@ -116,7 +101,7 @@ final class MailModel {
             place.set(target);
             query.set("");
             startOver();
-            nudge(List.of(target.id()));
+            connections.nudge(List.of(target.id()));
         }
     }
 
@@ -145,27 +130,10 @@ final class MailModel {
         }
     }
 
-    void refresh() {
-        toldRefusals.clear();
-        watchers.values().forEach(Watcher::refresh);
-    }
-
     /** After the user has changed something in the store. */
     void changed() {
         reload();
-        nudge(List.of());
-    }
-
-    private void nudge(List<Long> folders) {
-        watchers.forEach((account, watcher) -> {
-            // A refused login is tried again only when the user asks.
-            if (Optional.ofNullable(statuses.get(account))
-                    .flatMap(Watcher.Status::problem)
-                    .filter(failure -> failure.code().equals(Connector.LOGIN_REFUSED))
-                    .isEmpty()) {
-                watcher.nudge(folders);
-            }
-        });
+        connections.nudge(List.of());
     }
 
     /** The account of the folder in view. */
@@ -251,7 +219,10 @@ final class MailModel {
         page = snapshot.page;
         keepSelectionInSight();
         layOut();
-        Optional<Watcher.Status> status = snapshot.place.folder().map(folder -> statuses.get(folder.account()));
+        boolean offline = snapshot.place
+                .folder()
+                .flatMap(folder -> connections.problemOf(folder.account()))
+                .isPresent();
         boolean neverSeen =
                 snapshot.place.folder().filter(folder -> folder.validity() == 0).isPresent();
         String usual = snapshot.place.folder().isEmpty()
@@ -260,13 +231,7 @@ final class MailModel {
         whyEmpty.set(
                 !snapshot.problem.isEmpty()
                         ? snapshot.problem
-                        : Words.of(
-                                !neverSeen
-                                        ? usual
-                                        : status.flatMap(Watcher.Status::problem)
-                                                        .isPresent()
-                                                ? "main.offline"
-                                                : "main.loading"));
+                        : Words.of(!neverSeen ? usual : offline ? "main.offline" : "main.loading"));
         int unread = places.stream()
                 .filter(each -> each.is(MailFolder.Role.INBOX))
                 .mapToInt(Place::count)
@@ -313,55 +278,11 @@ final class MailModel {
 
     void close() {
         closed = true;
-        stopWatching();
+        connections.stop();
         notices.job.cancel();
         List.copyOf(Window.getWindows()).stream()
                 .filter(other -> other instanceof Stage owned && window.equals(owned.getOwner()))
                 .forEach(Window::hide);
         changes.act(service::close, () -> {}, problem -> {});
-    }
-
-    /** Brings a watcher's news to the UI thread. */
-    private final class News implements Watcher.Listener {
-        private final String account;
-
-        News(String account) {
-            this.account = account;
-        }
-
-        @Override
-        public void changed() {
-            Platform.runLater(MailModel.this::reload);
-        }
-
-        @Override
-        public void arrived(int unread) {
-            Platform.runLater(() -> {
-                notices.tell(Words.of("main.newMail", unread));
-                if (!window.isFocused()) {
-                    surroundings.newMailSignal().run();
-                }
-            });
-        }
-
-        @Override
-        public void refused(Failure failure) {
-            Platform.runLater(() -> {
-                if (toldRefusals.add(Words.sentence(failure))) {
-                    notices.problem.set(Words.sentence(failure));
-                }
-            });
-        }
-
-        @Override
-        public void status(Watcher.Status status) {
-            Platform.runLater(() -> {
-                // A problem stays in sight while the next try is under way.
-                boolean retrying = status.busy() && status.toFetch() == 0;
-                statuses.computeIfPresent(
-                        account, (same, old) -> retrying ? new Watcher.Status(true, 0, old.problem()) : status);
-                reload();
-            });
-        }
     }
 }

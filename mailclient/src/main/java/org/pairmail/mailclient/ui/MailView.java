@@ -55,7 +55,7 @@ final class MailView {
     }
 
     private HBox bar(MailList list, Action settings, Action lock) {
-        Action refresh = new Action("refresh", Feather.REFRESH_CW, "F5", Action.ALWAYS, model::refresh);
+        Action refresh = new Action("refresh", Feather.REFRESH_CW, "F5", Action.ALWAYS, model.connections::refresh);
         Action find = new Action("find", Feather.SEARCH, "Shortcut+F", Action.ALWAYS, search::requestFocus);
         MenuButton menu = named(
                 "menu",

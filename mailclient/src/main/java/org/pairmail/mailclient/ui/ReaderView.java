@@ -40,7 +40,7 @@ final class ReaderView {
         root.setMinWidth(340);
         progress.setAlignment(Pos.CENTER);
         model.selection.addListener((property, before, now) -> select(now));
-        model.statuses.addListener((InvalidationListener) change -> {
+        model.connections.statuses.addListener((InvalidationListener) change -> {
             if (shown < 0) {
                 select(model.selection.get());
             }

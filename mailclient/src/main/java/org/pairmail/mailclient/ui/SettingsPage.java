@@ -100,7 +100,7 @@ final class SettingsPage {
         for (Account account : service.accounts.all()) {
             Button remove = Sections.button("remove", Feather.TRASH_2, () -> {
                 if (Questions.confirm(model.window, "removeAccount", true, account.address())) {
-                    model.stopWatching();
+                    model.connections.stop();
                     sections.run(() -> {
                         service.accounts.remove(account.address());
                         return Words.of("settings.removed", account.address());

@@ -31,8 +31,8 @@ final class StatusBar {
         StringProperty trouble = new SimpleStringProperty("");
         BooleanProperty needsSettings = new SimpleBooleanProperty();
         Label activity = named("activity", styled(new Label(), Styles.TEXT_MUTED));
-        model.statuses.addListener((InvalidationListener) change -> {
-            List<Failure> problems = model.statuses.values().stream()
+        model.connections.statuses.addListener((InvalidationListener) change -> {
+            List<Failure> problems = model.connections.statuses.values().stream()
                     .flatMap(status -> status.problem().stream())
                     .toList();
             trouble.set(problems.stream()
@@ -43,10 +43,10 @@ final class StatusBar {
                     .collect(Collectors.joining("\n")));
             needsSettings.set(
                     problems.stream().anyMatch(failure -> !failure.code().equals(ImapSession.OFFLINE)));
-            long toFetch = model.statuses.values().stream()
+            long toFetch = model.connections.statuses.values().stream()
                     .mapToLong(Watcher.Status::toFetch)
                     .sum();
-            boolean busy = model.statuses.values().stream().anyMatch(Watcher.Status::busy);
+            boolean busy = model.connections.statuses.values().stream().anyMatch(Watcher.Status::busy);
             activity.setText(
                     toFetch > 0
                             ? Words.of("main.indexing", toFetch)
@@ -65,7 +65,8 @@ final class StatusBar {
                         Controls.spacer(),
                         settings,
                         styled(
-                                Controls.button(Words.of("reader.retry"), Feather.REFRESH_CW, model::refresh),
+                                Controls.button(
+                                        Words.of("reader.retry"), Feather.REFRESH_CW, model.connections::refresh),
                                 Styles.SMALL));
         HBox problem = named("problem", styled(Controls.notice("bad", Feather.ALERT_CIRCLE, notices.problem), "flush"));
         problem.getChildren()

@@ -1,4 +1,4 @@
-package org.pairmail.kdc.http;
+package org.pairmail.kdc;
 
 import java.io.IOException;
 import java.math.BigInteger;
@@ -52,7 +52,7 @@ public final class SelfSigned {
     }
 
     /** For these host names and IP addresses. */
-    static X509Certificate certificate(KeyPair key, Collection<String> hosts) throws IOException {
+    public static X509Certificate certificate(KeyPair key, Collection<String> hosts) throws IOException {
         X500Name name = new X500Name("CN=Pairmail");
         GeneralName[] alternatives =
                 hosts.stream().distinct().map(SelfSigned::nameOf).toArray(GeneralName[]::new);
