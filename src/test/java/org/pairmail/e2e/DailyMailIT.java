@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -306,10 +307,12 @@ class DailyMailIT extends MailCase {
     @Test
     void newMailIsPushedAndTheOutboxEmptiesItselfWhenTheNetworkIsBack() throws Exception {
         AtomicInteger arrived = new AtomicInteger();
+        List<Watcher.Status> statuses = new CopyOnWriteArrayList<>();
         AtomicReference<Watcher.Status> status = new AtomicReference<>(new Watcher.Status(true, 0, Optional.empty()));
         try (Watcher watcher = ann.service().watch(ann.address(), new Watcher.Listener() {
             @Override
             public void status(Watcher.Status now) {
+                statuses.add(now);
                 status.set(now);
             }
 
@@ -330,6 +333,10 @@ class DailyMailIT extends MailCase {
                     .isFalse();
             watcher.nudge(List.of());
             await("the news of the outage", () -> status.get().problem().isPresent());
+            statuses.clear();
+            watcher.nudge(List.of());
+            await("another try", () -> !statuses.isEmpty());
+            assertThat(statuses.get(0).problem()).isPresent();
             setOffline(false);
             await(
                     "the retry",

@@ -108,7 +108,9 @@ public final class Watcher implements AutoCloseable {
         boolean full = fullLookOwed || System.nanoTime() - lastFullLook >= BETWEEN_FULL_LOOKS.toNanos();
         Set<Long> folders = Set.copyOf(wanted);
         wanted.removeAll(folders);
-        listener.status(new Status(asked, 0, Optional.empty()));
+        if (asked) {
+            listener.status(new Status(true, 0, Optional.empty()));
+        }
         renewKeysIfDue();
         if (idleRefused) {
             // The old connection would hide that the password is no longer good.
