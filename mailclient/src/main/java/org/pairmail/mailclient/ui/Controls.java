@@ -35,7 +35,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Small pieces that every window is made of. */
 final class Controls {
-    private static final double MIN_WIDTH = 700;
+    private static final double MIN_WIDTH = 720;
     private static final double MIN_HEIGHT = 480;
 
     private Controls() {}
