@@ -84,6 +84,12 @@ public final class CurveParameters {
         return (q.bitLength() + 7) / 8;
     }
 
+    public void requirePointLength(byte[] encoded) throws InvalidEncodingException {
+        if (encoded.length != 2 * fieldBytes()) {
+            throw new InvalidEncodingException("it has " + encoded.length + " bytes, not " + 2 * fieldBytes());
+        }
+    }
+
     public int scalarBytes() {
         return (order.bitLength() + 7) / 8;
     }

@@ -9,14 +9,14 @@ import java.util.Base64;
 import java.util.regex.Pattern;
 
 /** Writes a mail as any program takes it: parts that were binary inside an envelope become base64, and all else stays. */
-public final class PortableMail {
+final class PortableMail {
     private static final Pattern ENCODING = Pattern.compile("(?im)^Content-Transfer-Encoding\\s*:\\s*binary");
     private static final Pattern HIDDEN = Pattern.compile("(?im)^(?:Resent-)?Bcc[ \\t]*:.*+\\R(?:[ \\t].*+\\R)*+");
 
     private PortableMail() {}
 
     /** The sender's own copy names the Bcc recipients, who must not be passed on with it. */
-    public static void write(MimeNode root, boolean keepBcc, OutputStream out) throws IOException {
+    static void write(MimeNode root, boolean keepBcc, OutputStream out) throws IOException {
         ByteBuffer mail = root.bytes;
         int written = mail.arrayOffset();
         byte[] all = mail.array();

@@ -28,10 +28,8 @@ public final class BuiltinPairing implements Pairing {
 
     @Override
     public G1 decode(byte[] encoded) throws InvalidEncodingException {
+        curve.requirePointLength(encoded);
         int length = curve.fieldBytes();
-        if (encoded.length != 2 * length) {
-            throw new InvalidEncodingException("it has " + encoded.length + " bytes, not " + 2 * length);
-        }
         Fq x = field.decode(Arrays.copyOfRange(encoded, 0, length));
         Fq y = field.decode(Arrays.copyOfRange(encoded, length, 2 * length));
         if (y.squared().equalMask(Affine.ySquaredAt(x)) == 0) {

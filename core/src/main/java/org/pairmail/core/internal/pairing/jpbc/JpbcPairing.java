@@ -49,10 +49,8 @@ public final class JpbcPairing implements Pairing {
 
     @Override
     public G1 decode(byte[] encoded) throws InvalidEncodingException {
+        curve.requirePointLength(encoded);
         int length = curve.fieldBytes();
-        if (encoded.length != 2 * length) {
-            throw new InvalidEncodingException("it has " + encoded.length + " bytes, not " + 2 * length);
-        }
         BigInteger x = new BigInteger(1, encoded, 0, length);
         if (x.max(new BigInteger(1, encoded, length, length)).compareTo(curve.q()) >= 0) {
             throw new InvalidEncodingException("a coordinate is not below q");
