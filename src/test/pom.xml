@@ -41,6 +41,32 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>selenium</artifactId>
+      <version>4.11.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.github.bonigarcia</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.docker-java</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
       <scope>test</scope>
@@ -50,6 +76,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <skipITs>false</skipITs>
+    <keycloak.version>26.7.3</keycloak.version>
     <!-- These need no server, so they run with the unit tests. -->
     <tests.over.fakes>**/Fake*IT.java, **/*ModelIT.java</tests.over.fakes>
     <!-- Windows are drawn off screen, so that a test never takes over the mouse. -->
@@ -82,6 +110,30 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>keycloak</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.keycloak</groupId>
+                  <artifactId>keycloak-quarkus-dist</artifactId>
+                  <version>${keycloak.version}</version>
+                  <type>tar.gz</type>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
@@ -94,9 +146,12 @@
           <argLine>${test.jvm} ${window.jvm} -XX:+UseSerialGC -Xms256m -Xmn48m -Dtestfx.robot=glass -Dprism.order=sw -Djava.awt.headless=true</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
+            <SE_OFFLINE>true</SE_OFFLINE>
+            <SE_AVOID_STATS>true</SE_AVOID_STATS>
           </environmentVariables>
           <systemPropertyVariables>
             <pairmail.root>${maven.multiModuleProjectDirectory}</pairmail.root>
+            <pairmail.keycloak>${project.build.directory}/keycloak-${keycloak.version}</pairmail.keycloak>
           </systemPropertyVariables>
         </configuration>
         <executions>
