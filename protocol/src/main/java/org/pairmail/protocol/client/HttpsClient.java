@@ -32,6 +32,7 @@ public final class HttpsClient {
 
     private final SSLSocketFactory sockets;
     private final Map<String, String> headers;
+    private final int maxReplyBytes;
 
     /**
      * A status with its body.
@@ -51,6 +52,12 @@ public final class HttpsClient {
     }
 
     public HttpsClient(SSLSocketFactory sockets, Map<String, String> headers) {
+        this(sockets, headers, MAX_REPLY_BYTES);
+    }
+
+    /** It reads no more of a reply than this. */
+    HttpsClient(SSLSocketFactory sockets, Map<String, String> headers, int maxReplyBytes) {
+        this.maxReplyBytes = maxReplyBytes;
         this.sockets = sockets;
         this.headers = headers;
     }
@@ -167,7 +174,7 @@ public final class HttpsClient {
             InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream();
             return new Reply(
                     status,
-                    body == null ? "" : new String(body.readNBytes(MAX_REPLY_BYTES), UTF_8),
+                    body == null ? "" : new String(body.readNBytes(maxReplyBytes), UTF_8),
                     status == 429 || status == 503 ? connection.getHeaderFieldLong("Retry-After", 0) : 0);
         } catch (IOException e) {
             throw unreachable(url, reasonFor(e), e);

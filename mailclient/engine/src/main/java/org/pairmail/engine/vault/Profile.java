@@ -1,5 +1,6 @@
 package org.pairmail.engine.vault;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -7,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Options;
+import org.pairmail.protocol.client.RealmLookup;
 import org.pairmail.support.DecryptedFiles;
 
 /**
@@ -15,15 +17,30 @@ import org.pairmail.support.DecryptedFiles;
  * @param folder holds the vault and the settings
  * @param localFolder holds the mail store, and whatever else must not follow the person to another machine. It differs from
  *     {@code folder} on Windows alone, which copies a roaming profile at each login.
+ * @param lookup where the realms of domains are sought. Only the user's own profile asks anyone by default
  */
-public record Profile(Path folder, Path localFolder, Options options, Clock clock) {
+public record Profile(Path folder, Path localFolder, Options options, Clock clock, RealmLookup lookup) {
+    public Profile(Path folder, Path localFolder, Options options, Clock clock) {
+        this(folder, localFolder, options, clock, RealmLookup.OFF);
+    }
+
     public Profile(Path folder, Options options, Clock clock) {
         this(folder, folder, options, clock);
     }
 
     /** {@code PAIRMAIL_HOME}, or else the platform's usual place. */
     public static Profile ofUser(Options options) {
-        return of(System.getProperty("os.name"), System::getenv, options);
+        return of(System.getProperty("os.name"), System::getenv, options)
+                .withLookup(RealmLookup.of(System.getenv().getOrDefault(RealmLookup.VARIABLE, "")));
+    }
+
+    public Profile withLookup(RealmLookup other) {
+        return new Profile(folder, localFolder, options, clock, other);
+    }
+
+    /** Asks the domain's own host, for which an authority must vouch. Only for an act of the user's; see {@link RealmLookup}. */
+    public RealmLookup.Found findRealm(String typedDomain) throws IOException {
+        return lookup.find(typedDomain, Tls.trusting(lookup.authorities()), options);
     }
 
     static Profile of(String system, Function<String, @Nullable String> environment, Options options) {
