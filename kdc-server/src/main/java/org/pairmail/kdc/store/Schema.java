@@ -10,7 +10,7 @@ import org.jdbi.v3.core.Handle;
 /** What can be asked of a database before its rows can be verified: its version and its realm. Neither gives access. */
 final class Schema {
     /** The number of the last migration. */
-    static final int LATEST = 6;
+    static final int LATEST = 7;
 
     /** The first in which rows have a MAC. */
     static final int WITH_MACS = 3;
