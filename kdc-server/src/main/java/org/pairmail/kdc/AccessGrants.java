@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.kdc.store.Invitations;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.kdc.store.Withdrawal;
@@ -24,6 +25,7 @@ import org.pairmail.support.Failure;
 public final class AccessGrants {
     private final Kdc kdc;
     private final Actor actor;
+    private final ConsoleRole role;
 
     /**
      * Someone to invite.
@@ -61,9 +63,10 @@ public final class AccessGrants {
         ALL
     }
 
-    AccessGrants(Kdc kdc, Actor actor) {
+    AccessGrants(Kdc kdc, Actor actor, ConsoleRole role) {
         this.kdc = kdc;
         this.actor = actor;
+        this.role = role;
     }
 
     public Invitation invite(Address address, Duration validity) throws IOException {
@@ -73,6 +76,7 @@ public final class AccessGrants {
 
     /** One invitation for each distinct address. There is none at all if {@code errors} has, or gets, an entry. */
     public List<Invitation> invite(List<Invitee> invitees, Terms terms, ValidationErrors errors) throws IOException {
+        Rights.requireHelpDesk(role, "invite");
         if (kdc.isHolder()) {
             kdc.rosterAsHolder();
         }
@@ -168,6 +172,7 @@ public final class AccessGrants {
 
     /** Makes an address that was invited by mistake, and has got no key, ready to be an alias or a shared mailbox. */
     public void correct(Address address, AddressRow.Kind kind) throws IOException {
+        Rights.requireHelpDesk(role, "give an address");
         kdc.database.change(transaction -> new AddressAssignments(kdc, transaction).correct(actor, address, kind));
     }
 
@@ -190,6 +195,7 @@ public final class AccessGrants {
 
     private void grant(Transaction transaction, Address address, AddressRow.Kind kind, List<Address> people)
             throws IOException {
+        Rights.requireHelpDesk(role, "give an address");
         AddressAssignments assignments = new AddressAssignments(kdc, transaction);
         new Blocks(kdc, transaction).checkNoneOn(assignments.claim(address, kind));
         for (Address person : people) {

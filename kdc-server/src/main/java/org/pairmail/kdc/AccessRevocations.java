@@ -9,6 +9,7 @@ import java.util.Set;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.support.ErrorCode;
@@ -18,6 +19,7 @@ import org.pairmail.support.Failure;
 public final class AccessRevocations {
     private final Kdc kdc;
     private final Actor actor;
+    private final ConsoleRole role;
 
     /**
      * What was revoked.
@@ -39,13 +41,15 @@ public final class AccessRevocations {
      */
     public record Retirement(String address, Instant freeFrom, AccessExpiry expiry) {}
 
-    AccessRevocations(Kdc kdc, Actor actor) {
+    AccessRevocations(Kdc kdc, Actor actor, ConsoleRole role) {
         this.kdc = kdc;
         this.actor = actor;
+        this.role = role;
     }
 
     /** With the devices that descend from it, but for those whose ids are in {@code keep}. */
     public Revocation revokeDevice(String id, Set<String> keep) throws IOException {
+        Rights.requireHelpDesk(role, "revoke a device");
         return kdc.database.write(transaction -> {
             DeviceRow device = transaction
                     .devices
@@ -64,6 +68,7 @@ public final class AccessRevocations {
     }
 
     public Revocation revokeAll(Address person, Set<String> keep) throws IOException {
+        Rights.requireHelpDesk(role, "revoke devices");
         return kdc.database.write(transaction -> {
             AddressRow row = new AddressAssignments(kdc, transaction).person(person);
             Revoker revoker = revokerIn(transaction);
@@ -85,6 +90,11 @@ public final class AccessRevocations {
     }
 
     public AccessExpiry setSuspended(Address person, boolean suspended) throws IOException {
+        if (suspended) {
+            Rights.requireHelpDesk(role, "suspend someone");
+        } else {
+            Rights.requireOwner(role, "resume someone");
+        }
         return kdc.database.write(transaction -> {
             AddressRow row = new AddressAssignments(kdc, transaction).person(person);
             Revoker revoker = revokerIn(transaction);
@@ -94,6 +104,7 @@ public final class AccessRevocations {
     }
 
     public AccessExpiry unshare(Address mailbox, List<Address> people) throws IOException {
+        Rights.requireHelpDesk(role, "take a mailbox away");
         return kdc.database.write(transaction -> {
             AddressRow row = transaction
                     .addresses
@@ -114,6 +125,7 @@ public final class AccessRevocations {
 
     /** Returns the address first, and then the aliases that went with it. */
     public List<Retirement> retire(Address address, boolean evenIfUnknown) throws IOException {
+        Rights.requireOwner(role, "retire an address");
         return kdc.database.write(transaction -> {
             Optional<AddressRow> governing = transaction.addresses.governing(address.toString());
             if (governing.isPresent() && !governing.get().address().equals(address.toString())) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.kdc.store.DirectoryRows;
 import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
@@ -18,13 +19,21 @@ import org.pairmail.support.Failure;
 public final class Directory {
     private final Kdc kdc;
     private final Actor actor;
+    private final ConsoleRole role;
 
+    /** For an act whose right has been checked. */
     Directory(Kdc kdc, Actor actor) {
+        this(kdc, actor, ConsoleRole.OWNER);
+    }
+
+    Directory(Kdc kdc, Actor actor, ConsoleRole role) {
+        this.role = role;
         this.kdc = kdc;
         this.actor = actor;
     }
 
     public void setOffered(boolean offered) throws IOException {
+        Rights.requireOwner(role, "change settings");
         kdc.database.change(transaction -> setOffered(transaction, offered));
     }
 
@@ -50,6 +59,7 @@ public final class Directory {
     /** What is not given stays as it is. */
     public DirectoryEntry describe(Address address, Optional<String> name, Optional<List<String>> groups)
             throws IOException {
+        Rights.requireHelpDesk(role, "change the directory");
         return kdc.database.write(transaction -> describe(transaction, address, name, groups)
                 .orElseThrow(() -> new Failure(
                         ErrorCode.UNKNOWN_ADDRESS,

@@ -1,13 +1,8 @@
 package org.pairmail.kdc;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -22,7 +17,6 @@ import org.pairmail.kdc.store.Limit;
 import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.protocol.Invitation;
-import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
 /**
@@ -36,7 +30,6 @@ public final class SelfService implements AutoCloseable {
 
     private static final Duration VALIDITY = Duration.ofHours(1);
     private static final int MAX_WAITING = 500;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Kdc kdc;
     private final ServerSecrets secrets;
@@ -52,15 +45,12 @@ public final class SelfService implements AutoCloseable {
         this.problems = problems;
     }
 
-    /** The settings are sealed, so that the database shows no password and cannot send the codes elsewhere. */
     static void turnOn(Kdc kdc, Actor actor, ServerSecrets secrets, CodeMailer settings, Duration lasting)
             throws IOException {
         settings.check();
-        ByteArrayOutputStream sealed = new ByteArrayOutputStream();
-        secrets.seal(new ByteArrayInputStream(JSON.writeValueAsBytes(settings)), sealed);
+        String stored = MailSettings.seal(secrets, settings);
         kdc.database.change(transaction -> {
-            transaction.settings.set(
-                    Settings.Name.SELF_SERVICE, Base64.getEncoder().encodeToString(sealed.toByteArray()));
+            transaction.settings.set(Settings.Name.SELF_SERVICE, stored);
             transaction.settings.set(
                     Settings.Name.SELF_SERVICE_UNTIL,
                     transaction.now.plus(lasting).getEpochSecond());
@@ -139,7 +129,7 @@ public final class SelfService implements AutoCloseable {
                     return Optional.empty();
                 }
                 return Optional.of(new CodeMail(
-                        transaction.settings.require(Settings.Name.SELF_SERVICE),
+                        MailSettings.storedIn(transaction).orElseThrow(),
                         kdc.newInvitation(
                                 transaction,
                                 asker,
@@ -147,16 +137,8 @@ public final class SelfService implements AutoCloseable {
                                         address.toString(), Invitations.BY_MAIL, transaction.now.plus(VALIDITY)))));
             });
             if (codeMail.isPresent()) {
-                ByteArrayOutputStream settings = new ByteArrayOutputStream();
-                secrets.open(
-                        new ByteArrayInputStream(Base64.getDecoder().decode(codeMail.get().sealedSettings)), settings);
-                JSON.readValue(settings.toByteArray(), CodeMailer.class).send(codeMail.get().invitation);
+                MailSettings.open(secrets, codeMail.get().sealedSettings).send(codeMail.get().invitation);
             }
-        } catch (JacksonException mightQuoteThePassword) {
-            problems.accept(new Failure(
-                    ErrorCode.DAMAGED,
-                    "the self-service settings cannot be read; set them again",
-                    mightQuoteThePassword));
         } catch (IOException | RuntimeException e) {
             problems.accept(Failure.of(e));
         }

@@ -18,6 +18,7 @@ import org.pairmail.core.Address;
 import org.pairmail.core.split.Holder;
 import org.pairmail.core.split.Roster;
 import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.kdc.store.HolderReports;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.kdc.store.Withdrawal;
@@ -31,6 +32,7 @@ public final class Withdrawals {
 
     private final Kdc kdc;
     private final Actor actor;
+    private final ConsoleRole role;
     private final Roster roster;
 
     /**
@@ -51,9 +53,10 @@ public final class Withdrawals {
         }
     }
 
-    Withdrawals(Kdc kdc, Actor actor) throws IOException {
+    Withdrawals(Kdc kdc, Actor actor, ConsoleRole role) throws IOException {
         this.kdc = kdc;
         this.actor = actor;
+        this.role = role;
         roster = kdc.rosterAsHolder();
     }
 
@@ -165,6 +168,7 @@ public final class Withdrawals {
 
     /** These withdrawals of other holders no longer apply here. With any other id, none is lifted. */
     public List<Entry> lift(Set<String> ids) throws IOException {
+        Rights.requireOwner(role, "lift a withdrawal");
         return kdc.database.write(transaction -> {
             List<Entry> lifted = lift(transaction, entry -> ids.contains(entry.id));
             Set<String> unknown = new TreeSet<>(ids);
@@ -181,6 +185,7 @@ public final class Withdrawals {
 
     /** Also for a holder that has left the roster. */
     public List<Entry> liftAllOf(String name) throws IOException {
+        Rights.requireOwner(role, "lift a withdrawal");
         List<Entry> lifted = kdc.database.write(transaction -> lift(transaction, entry -> entry.holder.equals(name)));
         if (lifted.isEmpty()) {
             other(name);
@@ -210,6 +215,7 @@ public final class Withdrawals {
 
     /** What was fetched before goes on applying. */
     public void setFollowed(String name, boolean followed) throws IOException {
+        Rights.requireOwner(role, "choose which holders are followed");
         Holder holder = other(name);
         kdc.database.change(transaction -> {
             transaction.withdrawals.put(

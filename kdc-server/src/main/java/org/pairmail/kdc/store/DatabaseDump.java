@@ -39,6 +39,7 @@ public final class DatabaseDump {
             Table.KEYWORD_KEYS,
             Table.DIRECTORY,
             Table.WITHDRAWAL_LISTS,
+            Table.REINVITATIONS,
             Table.HOLDERS_SINCE,
             Table.SCIM_USERS,
             Table.SCIM_GROUPS,

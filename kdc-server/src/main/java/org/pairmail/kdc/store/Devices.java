@@ -75,7 +75,7 @@ public final class Devices {
      */
     public List<DeviceRow> activeDescendantsOf(DeviceRow device) {
         List<DeviceRow> all = of(device.address());
-        Set<String> known = new HashSet<>(Set.of(Invitations.BY_ADMIN, Invitations.BY_MAIL));
+        Set<String> known = new HashSet<>(Set.of(Invitations.BY_ADMIN, Invitations.BY_MAIL, Invitations.BY_SIGN_ON));
         all.forEach(other -> known.add(other.id()));
         Map<String, List<DeviceRow>> byInviter = all.stream()
                 .filter(other -> !other.id().equals(device.id()))

@@ -9,6 +9,7 @@ import org.pairmail.support.Tokens;
 public final class Invitations {
     public static final String BY_ADMIN = "admin";
     public static final String BY_MAIL = "mail";
+    public static final String BY_SIGN_ON = "sign-on";
 
     /** In place of the inviter of a device that came with no invitation. */
     public static final String BY_VOUCHERS = "vouchers";
@@ -19,7 +20,7 @@ public final class Invitations {
     /**
      * One invitation, without its secret.
      *
-     * @param inviter one of the two constants, or the id of a device
+     * @param inviter one of the constants, or the id of a device
      */
     public record Row(String address, String inviter, Instant expiry) {}
 
@@ -34,7 +35,7 @@ public final class Invitations {
     }
 
     public static boolean isDevice(String inviter) {
-        return !List.of(BY_ADMIN, BY_MAIL, BY_VOUCHERS).contains(inviter);
+        return !List.of(BY_ADMIN, BY_MAIL, BY_SIGN_ON, BY_VOUCHERS).contains(inviter);
     }
 
     /** Only a holder keeps this. It is in Unix seconds. */
@@ -58,6 +59,24 @@ public final class Invitations {
                 .map(Invitations::invitationIn)
                 .filter(row -> row.expiry.isAfter(now))
                 .toList();
+    }
+
+    public List<Row> openFor(String address) {
+        return rows.where(Table.INVITATIONS, "address", address).stream()
+                .map(Invitations::invitationIn)
+                .filter(row -> row.expiry.isAfter(now))
+                .toList();
+    }
+
+    /** An administrator has invited someone who has had a device. */
+    public void noteReinvited(String address) {
+        rows.put(RowValues.of(Table.REINVITATIONS, address, now.getEpochSecond()));
+    }
+
+    /** The last time that was so. */
+    public Optional<Instant> reinvited(String address) {
+        return rows.find(Table.REINVITATIONS, "address", address)
+                .map(row -> Instant.ofEpochSecond(row.number("made_at")));
     }
 
     public void remove(String secret) {

@@ -22,6 +22,8 @@ public final class Settings {
         LISTENING_URL,
         /** The sealed mail settings, while self-service is on. */
         SELF_SERVICE,
+        /** The sealed mail settings with which the console mails invitations, or empty. */
+        MAILER,
         /** When self-service ends by itself, in Unix seconds. */
         SELF_SERVICE_UNTIL,
         /** Empty, or a {@link RestoreState}. */

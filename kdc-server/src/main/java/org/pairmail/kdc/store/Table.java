@@ -17,6 +17,7 @@ enum Table {
     WITHDRAWAL_LISTS(1, "pin name serial followed entries lifted"),
     HOLDER_REPORTS(1, "pin serial lifted self_service"),
     INVITATION_TIMES(1, "secret_hash made_at"),
+    REINVITATIONS(1, "address made_at"),
     HOLDERS_SINCE(2, "address person first_period"),
     SCIM_USERS(1, "id name_key external_id attributes created_at modified_at"),
     SCIM_GROUPS(1, "id name_key external_id attributes created_at modified_at"),
