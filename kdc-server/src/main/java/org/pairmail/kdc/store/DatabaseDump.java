@@ -40,6 +40,8 @@ public final class DatabaseDump {
             Table.DIRECTORY,
             Table.WITHDRAWAL_LISTS,
             Table.REINVITATIONS,
+            Table.RECOVERIES,
+            Table.OUTSIDERS,
             Table.HOLDERS_SINCE,
             Table.SCIM_USERS,
             Table.SCIM_GROUPS,

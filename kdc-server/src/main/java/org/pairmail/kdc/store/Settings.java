@@ -48,6 +48,10 @@ public final class Settings {
         DIRECTORY,
         /** The id of the realm that takes over, and " due" once people should move; or empty. */
         SUCCESSOR,
+        /** While members may add outsiders, how many each may add in 30 days. */
+        OUTSIDERS,
+        /** Where first-time readers get the app. */
+        APP_URL,
         /** The hash of the SCIM token, or empty. */
         SCIM_TOKEN,
         /** "on" if those who join a group by SCIM get its old mail. */

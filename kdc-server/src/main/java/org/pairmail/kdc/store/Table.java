@@ -18,6 +18,11 @@ enum Table {
     HOLDER_REPORTS(1, "pin serial lifted self_service"),
     INVITATION_TIMES(1, "secret_hash made_at"),
     REINVITATIONS(1, "address made_at"),
+    RECOVERIES(
+            1,
+            "id address first_period last_period successor successor_since at_once reason requester requested_at"
+                    + " approvers state expires_at"),
+    OUTSIDERS(1, "address first_period added_by added_at"),
     HOLDERS_SINCE(2, "address person first_period"),
     SCIM_USERS(1, "id name_key external_id attributes created_at modified_at"),
     SCIM_GROUPS(1, "id name_key external_id attributes created_at modified_at"),

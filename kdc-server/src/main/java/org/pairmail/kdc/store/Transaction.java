@@ -17,6 +17,9 @@ public final class Transaction {
     public final DirectoryRows directory;
     public final WithdrawalLists withdrawals;
     public final HolderReports reports;
+    public final RecoveryRows recoveries;
+    public final OutsiderRows outsiders;
+    public final ScimEmails scimEmails;
     public final ScimResources scimUsers;
     public final ScimResources scimGroups;
     public final ScimMembers scimMembers;
@@ -38,6 +41,9 @@ public final class Transaction {
         directory = new DirectoryRows(rows);
         withdrawals = new WithdrawalLists(rows, settings, cached);
         reports = new HolderReports(rows);
+        recoveries = new RecoveryRows(rows);
+        outsiders = new OutsiderRows(rows);
+        scimEmails = new ScimEmails(handle);
         scimUsers = new ScimResources(handle, rows, Table.SCIM_USERS);
         scimGroups = new ScimResources(handle, rows, Table.SCIM_GROUPS);
         scimMembers = new ScimMembers(rows);

@@ -19,4 +19,44 @@ CREATE TABLE reinvitations (
 
 -- Recovery, and outsiders.
 
+-- A request for a leaver's keys. Without a successor it is for a key file. successor_since is the
+-- first period of the successor's address, so that its next holder inherits nothing.
+CREATE TABLE recoveries (
+    id              TEXT PRIMARY KEY,
+    address         TEXT NOT NULL,
+    first_period    BIGINT NOT NULL,
+    last_period     BIGINT NOT NULL,
+    successor       TEXT NOT NULL,
+    successor_since BIGINT NOT NULL,
+    at_once         BIGINT NOT NULL,
+    reason          TEXT NOT NULL,
+    requester       TEXT NOT NULL,
+    requested_at    BIGINT NOT NULL,
+    approvers       TEXT NOT NULL,
+    state           TEXT NOT NULL,
+    expires_at      BIGINT NOT NULL,
+    mac             TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX recoveries_by_successor ON recoveries (successor);
+CREATE INDEX recoveries_by_state ON recoveries (state);
+
+-- The partners whom members have added. first_period is that of the address at the time.
+CREATE TABLE outsiders (
+    address      TEXT PRIMARY KEY,
+    first_period BIGINT NOT NULL,
+    added_by     TEXT NOT NULL,
+    added_at     BIGINT NOT NULL,
+    mac          TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX outsiders_by_member ON outsiders (added_by);
+
+-- An index of the emails in scim_users, in lower case. It grants nothing, and is made again for
+-- any user who has no row here.
+CREATE TABLE scim_emails (
+    user_id TEXT NOT NULL,
+    email   TEXT NOT NULL,
+    PRIMARY KEY (user_id, email)
+);
+CREATE INDEX scim_emails_by_email ON scim_emails (email);
+
 -- Other organisations.
