@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.pairmail.benchmarks.processes.Thunderbird;
 import org.pairmail.core.Curve;
 import org.pairmail.engine.compose.DraftSession;
 import org.pairmail.engine.mail.Draft;
@@ -92,7 +93,10 @@ class BridgeClientsIT {
     void thunderbirdDoesADaysWork(@TempDir Path home) throws Exception {
         bob.send(Draft.of("ann@example.test", "Leftovers 1", "to be filed"));
         bob.send(Draft.of("ann@example.test", "Leftovers 2", "to be deleted"));
-        try (Thunderbird thunderbird = new Thunderbird(home)) {
+        Needs.program("thunderbird", "thunderbird");
+        String steps = Files.readString(
+                Path.of(getClass().getResource("/thunderbird/steps.js").toURI()));
+        try (Thunderbird thunderbird = new Thunderbird(home, steps)) {
             String certificate = Files.readString(Path.of(bridge.get("certificate")));
             thunderbird.step("addAccount", bridge.settings, certificate.replaceAll("-----.*-----|\\s", ""));
 

@@ -1,7 +1,6 @@
 package org.pairmail.benchmarks;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.mail.Folder;
 import jakarta.mail.MessagingException;
@@ -129,16 +128,11 @@ public class BridgeBenchmark {
         }
     }
 
-    public static boolean hasMbsync() {
-        return Files.isExecutable(Path.of("/usr/bin/mbsync"));
-    }
-
     @Setup
     public void fill(BenchmarkParams point) throws IOException, MessagingException, InterruptedException {
         master = Fixtures.realm("a1536");
         server = new RealMailServer();
         scratch = Files.createDirectory(server.folder.resolve("mbsync"));
-        Files.writeString(scratch.resolve("dovecot.pem"), server.account.authorities());
         // That makes the inbox.
         dovecot();
         while (delivered < mails) {
@@ -181,7 +175,7 @@ public class BridgeBenchmark {
         pull(
                 "Host localhost\nSSLType IMAPS\nPort " + server.account.imap().port(),
                 server.account.login().secret(),
-                scratch.resolve("dovecot.pem"));
+                server.authority());
     }
 
     @Benchmark
@@ -217,37 +211,12 @@ public class BridgeBenchmark {
 
     /** Into an empty Maildir, which it returns. Its waiting for the disk is turned off, since that would hide either server. */
     private Path pull(String where, String password, Path certificate) throws IOException {
-        Path maildir = Files.createTempDirectory(scratch, "pulled").resolve("inbox");
-        Path settings = Files.writeString(
-                scratch.resolve("mbsyncrc"), """
-                FSync no
-
-                IMAPStore far
-                %s
-                User %s
-                Pass %s
-                AuthMechs LOGIN
-                CertificateFile %s
-
-                MaildirStore near
-                Inbox %s
-
-                Channel inbox
-                Far :far:
-                Near :near:
-                Create Near
-                Sync Pull
-                SyncState *
-                """.formatted(where, ADDRESS, password, certificate, maildir));
-        Process mbsync = new ProcessBuilder("/usr/bin/mbsync", "-q", "-c", settings.toString(), "inbox")
-                .redirectErrorStream(true)
-                .start();
-        String said = new String(mbsync.getInputStream().readAllBytes(), UTF_8);
-        if (mbsync.onExit().join().exitValue() != 0
-                || PrivateFiles.listed(maildir.resolve("cur")).size() != delivered) {
-            throw new IOException("mbsync has not pulled all mail: " + said);
+        Mbsync mbsync = new Mbsync(scratch, where, password, certificate, false);
+        mbsync.pull();
+        if (PrivateFiles.listed(mbsync.inbox()).size() != delivered) {
+            throw new IOException("mbsync has not pulled all mail");
         }
-        return maildir.resolve("cur");
+        return mbsync.inbox();
     }
 
     private static void checkPatience(long start) {

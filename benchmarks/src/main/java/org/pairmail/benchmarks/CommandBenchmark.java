@@ -24,6 +24,9 @@ public class CommandBenchmark {
     /** The system property in which the launcher gives its own path. */
     public static final String LAUNCHER = "pairmail.launcher";
 
+    /** The system property that names the {@code pairmail} to be timed: the launcher, or an installed one. */
+    public static final String MEASURED = "pairmail.measured";
+
     @Param("pairmail")
     public String tool;
 
@@ -48,7 +51,7 @@ public class CommandBenchmark {
                         tool.equals("age")
                                 ? List.of("age", "-r", JaggedContender.newRecipient(), "-o", "out", "in")
                                 : List.of(
-                                        System.getProperty(LAUNCHER),
+                                        System.getProperty(MEASURED),
                                         "seal",
                                         "--key",
                                         "key",

@@ -36,7 +36,7 @@ public final class Fixtures {
     }
 
     /** Its keys never change, so no run can straddle two periods. */
-    static MasterKey realm(String curve) throws PairmailException {
+    public static MasterKey realm(String curve) throws PairmailException {
         return MasterKey.generate(curve.equals("a512") ? Curve.A512 : Curve.A1536, 0, WEAK)
                 .withDomains(List.of("example.test"));
     }
@@ -53,7 +53,7 @@ public final class Fixtures {
                 + "\r\nSubject: The figures for item " + number + "\r\nMessage-ID: <" + number + "@example.test>\r\n";
     }
 
-    static String person(long number) {
+    public static String person(long number) {
         return "user" + number + "@example.test";
     }
 

@@ -31,8 +31,8 @@ import org.pairmail.support.PassphraseLock;
 import org.pairmail.support.Tokens;
 
 /** A key server on loopback, with SQLite in a temporary folder, and rate limits that are checked but never reached. */
-final class LocalKdc implements AutoCloseable {
-    final Kdc kdc;
+public final class LocalKdc implements AutoCloseable {
+    public final Kdc kdc;
     final KdcServer server;
     private final Path root = Files.createTempDirectory("pairmail-bench-");
 
@@ -43,7 +43,7 @@ final class LocalKdc implements AutoCloseable {
         void found(Path folder, char[] passphrase) throws IOException;
     }
 
-    LocalKdc(MasterKey master) throws IOException {
+    public LocalKdc(MasterKey master) throws IOException {
         this((folder, passphrase) -> Kdc.create(
                 folder, master, passphrase, Optional.empty(), Clock.systemUTC(), Actor.localAdministrator()));
     }

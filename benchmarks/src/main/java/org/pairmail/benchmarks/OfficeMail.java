@@ -57,6 +57,15 @@ public final class OfficeMail {
         Files.move(file, maildir.resolve("cur/%s.bench,S=%2$s,W=%2$s:2,S".formatted(number, mail.length())));
     }
 
+    public static long countWithRareWord(int mails) {
+        return IntStream.range(0, mails).filter(OfficeMail::hasRareWord).count();
+    }
+
+    /** Each ends its thread, so no other mail quotes it. */
+    private static boolean hasRareWord(int number) {
+        return number < 2000 && number % 100 == THREAD_LENGTH - 1;
+    }
+
     public static boolean isSealed(int number) {
         return number / THREAD_LENGTH % 2 == 0;
     }
@@ -138,7 +147,7 @@ public final class OfficeMail {
 
     private static List<String> linesOf(int number) {
         SplittableRandom random = new SplittableRandom(number);
-        boolean rare = number < 2000 && number % 100 == THREAD_LENGTH - 1;
+        boolean rare = hasRareWord(number);
         return IntStream.range(0, random.nextInt(3, 20))
                 .mapToObj(line -> words(random, 10) + (rare && line == 0 ? " " + RARE_WORD : "") + ".")
                 .toList();

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.pairmail.core.io.PrivateFiles;
@@ -15,12 +16,12 @@ import org.pairmail.support.TrustedCertificates;
 
 /** A private Postfix and Dovecot on loopback, from the script that the tests use. */
 public final class RealMailServer implements AutoCloseable {
-    static final String ADDRESS = Fixtures.person(0);
+    public static final String ADDRESS = Fixtures.person(0);
 
-    final Path folder = Files.createTempDirectory(Path.of("/tmp"), "pairmail-mail-");
-    final Account account;
+    public final Path folder = Files.createTempDirectory(Path.of("/tmp"), "pairmail-mail-");
+    public final Account account;
 
-    RealMailServer() throws IOException {
+    public RealMailServer() throws IOException {
         Properties settings = new Properties();
         settings.load(new StringReader(script("start")));
         account = new Account(
@@ -43,8 +44,22 @@ public final class RealMailServer implements AutoCloseable {
     }
 
     /** It is there once the inbox has been opened. */
-    Path inbox() {
+    public Path inbox() {
         return folder.resolve("mail/example.test/user0/Maildir");
+    }
+
+    public Path authority() {
+        return folder.resolve("ca.pem");
+    }
+
+    /** Gives Dovecot's user the Maildirs that were written for it. */
+    public void handOverMail() throws IOException {
+        UserPrincipal owner = Files.getOwner(folder.resolve("mail"));
+        try (Stream<Path> paths = Files.walk(folder.resolve("mail"))) {
+            for (Path path : paths.filter(Files::isDirectory).toList()) {
+                Files.setOwner(path, owner);
+            }
+        }
     }
 
     private String script(String verb) throws IOException {

@@ -4,10 +4,12 @@ import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.pairmail.benchmarks.CommandBenchmark;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -35,13 +37,19 @@ final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--only",
             paramLabel = "WORDS",
-            description = "Measures only the goals and tables whose name has these words in it.")
-    private @Nullable String only;
+            description = "Measures only the goals and tables whose name has these words in it. Repeats.")
+    private List<String> only = new ArrayList<>();
 
     @Option(
             names = "--timing",
             description = "Instead, tests whether the time of an operation depends on its secret. Takes 3 minutes.")
     private boolean timing;
+
+    @Option(
+            names = "--installed",
+            paramLabel = "FILE",
+            description = "The pairmail command of an installed package, to time in place of this checkout's.")
+    private @Nullable Path installed;
 
     @Spec
     private CommandSpec spec;
@@ -52,19 +60,23 @@ final class BenchCommand implements Callable<Integer> {
             Leakage.measure(spec.commandLine().getOut());
             return 0;
         }
+        System.setProperty(
+                CommandBenchmark.MEASURED,
+                installed == null
+                        ? System.getProperty(CommandBenchmark.LAUNCHER, "pairmail")
+                        : installed.toRealPath().toString());
         Files.createDirectories(folder);
         if (!Files.isWritable(folder)) {
             throw new AccessDeniedException(folder.toString());
         }
-        List<Goal> goals = Goals.all().stream()
-                .filter(goal -> only == null || goal.work().contains(only))
-                .toList();
+        List<Goal> goals =
+                Goals.all().stream().filter(goal -> isChosen(goal.work())).toList();
         List<Table> tables = Stream.of(
                         List.of(Goals.arithmetic()),
                         goalsOnly ? List.<Table>of() : PaperTables.all(),
                         goalsOnly ? List.<Table>of() : GatewayTables.all())
                 .flatMap(List::stream)
-                .filter(table -> only == null || table.title().contains(only))
+                .filter(table -> isChosen(table.title()))
                 .toList();
         if (goals.isEmpty() && tables.isEmpty()) {
             throw new ParameterException(spec.commandLine(), "no goal or table has those words in its name");
@@ -80,5 +92,9 @@ final class BenchCommand implements Callable<Integer> {
         }
         out.println("Wrote " + folder.resolve("report.html") + " and " + folder.resolve("results.json") + ".");
         return 0;
+    }
+
+    private boolean isChosen(String name) {
+        return only.isEmpty() || only.stream().anyMatch(name::contains);
     }
 }

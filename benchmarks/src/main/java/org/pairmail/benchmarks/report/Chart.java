@@ -18,7 +18,7 @@ final class Chart {
 
     private Chart(List<Bar> bars) {
         double[] logs = bars.stream()
-                .mapToDouble(bar -> Math.log10(bar.timing.millis()))
+                .mapToDouble(bar -> Math.log10(bar.timing.mean()))
                 .sorted()
                 .toArray();
         firstDecade = (int) Math.floor(logs[0] - 0.2);
@@ -48,7 +48,7 @@ final class Chart {
     }
 
     private void add(Element svg, Bar bar, int middle) {
-        double millis = bar.timing.millis();
+        double millis = bar.timing.mean();
         text(svg, "label", LEFT - 8, middle + 4, bar.label);
         path(svg, "bar " + bar.style, "M" + LEFT + " " + middle + "H" + xOf(millis));
         if (Double.isFinite(bar.timing.error())) {

@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,11 +23,13 @@ import org.pairmail.benchmarks.MixHopBenchmark;
 import org.pairmail.benchmarks.RelayBenchmark;
 import org.pairmail.benchmarks.ScalingBenchmark;
 import org.pairmail.benchmarks.ScimBenchmark;
+import org.pairmail.benchmarks.processes.Trial;
+import org.pairmail.benchmarks.processes.Work;
 
 /** How long each point is measured. */
 enum Effort {
     FULL(
-            "Full run. A goal's points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s. Over a mail server: 1 fork, with 2 calls to warm up and 5 timed. A SCIM import: 1 fork, with 10,000 people to warm up and 3 imports timed. Ten times the input: 1 fork, with 8 s of warm-up and 5 samples of 0.5 s. Relaying: 16 s of warm-up and 10 samples of 1 s. A mix's hop of 512 packets: 3 calls to warm up and 10 timed. Delegation: 6 s of warm-up and 5 samples of 0.7 s. The other papers' long rows: timed once, or 3 times for a goal."),
+            "Full run. Whole processes: 3 to 21 runs, and one for counts, memory and Thunderbird's first sync. A goal's other points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s. Over a mail server: 1 fork, with 2 calls to warm up and 5 timed. A SCIM import: 1 fork, with 10,000 people to warm up and 3 imports timed. Ten times the input: 1 fork, with 8 s of warm-up and 5 samples of 0.5 s. Relaying: 16 s of warm-up and 10 samples of 1 s. A mix's hop of 512 packets: 3 calls to warm up and 10 timed. Delegation: 6 s of warm-up and 5 samples of 0.7 s. The other papers' long rows: timed once, or 3 times for a goal."),
     QUICK(
             "Quick run. A goal's points: 1 fork, with 1 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal. The key server has 3 s of warm-up, which is too little for its JIT compiler. 1,000 recipients, 100,000 members, the client's scale, ten times the input, and the other papers' slow points are left to the full run."),
     ONCE("Each benchmark ran once, cold and at its smallest size, to see that it works. The figures mean nothing.");
@@ -73,6 +76,23 @@ enum Effort {
 
     private static boolean isScaling(Point point) {
         return point.benchmark().equals(ScalingBenchmark.class);
+    }
+
+    Trial sized(Trial trial) {
+        Trial.Account account = trial.account();
+        return this == ONCE
+                ? new Trial(
+                        trial.work(), trial.program(), new Trial.Account(account.content(), 20, account.roundTrip()))
+                : trial;
+    }
+
+    int samplesOf(Trial trial) {
+        boolean takesMinutes = trial.work() == Work.FIRST_SYNC && trial.program() == Trial.Program.THUNDERBIRD;
+        return this == ONCE || takesMinutes ? 1 : trial.work().samples;
+    }
+
+    Duration idling() {
+        return Duration.ofSeconds(this == ONCE ? 1 : 45);
     }
 
     ChainedOptionsBuilder optionsFor(Point point, boolean forAGoal) {

@@ -2,6 +2,7 @@ package org.pairmail.benchmarks.report;
 
 import java.util.Locale;
 import java.util.Optional;
+import org.pairmail.benchmarks.processes.Work;
 
 /** A bound on the ratio of two timings from one run: the rival's time over ours. A rival that is quoted is a fixed time. */
 record Goal(String work, Point ours, String rivalName, Cell rival, double leastSpeedUp) {
@@ -10,9 +11,9 @@ record Goal(String work, Point ours, String rivalName, Cell rival, double leastS
     Optional<Ratio> speedUp(Results results) {
         return results.of(ours)
                 .flatMap(mine -> timingOfTheRival(results).map(theirs -> {
-                    double ratio = theirs.millis() / mine.millis();
+                    double ratio = theirs.mean() / mine.mean();
                     return new Ratio(
-                            ratio, ratio * Math.hypot(mine.error() / mine.millis(), theirs.error() / theirs.millis()));
+                            ratio, ratio * Math.hypot(mine.error() / mine.mean(), theirs.error() / theirs.mean()));
                 }));
     }
 
@@ -24,23 +25,38 @@ record Goal(String work, Point ours, String rivalName, Cell rival, double leastS
     }
 
     String verdict(Results results) {
+        // Nothing against a limit of nothing gives no number, and meets it.
         return speedUp(results)
-                .map(ratio -> ratio.value >= leastSpeedUp ? "met" : "missed")
+                .map(ratio -> ratio.value < leastSpeedUp ? "missed" : "met")
                 .orElse("not measured");
     }
 
     /** A goal of being not much slower reads better as a share of time. */
     String target() {
-        return leastSpeedUp >= 1
+        if (rival instanceof Cell.Quoted limit) {
+            return "at most " + plain(limit.values().get(0) / leastSpeedUp) + " " + ours.unit().label;
+        }
+        return isSpeedUp()
                 ? "at least " + plain(leastSpeedUp) + "× as fast"
-                : "at most " + plain(1 / leastSpeedUp) + "× the time";
+                : "at most " + plain(1 / leastSpeedUp) + timesAsMuch();
+    }
+
+    private boolean isSpeedUp() {
+        return leastSpeedUp >= 1 && ours.unit() == Work.Unit.MILLISECONDS;
+    }
+
+    private String timesAsMuch() {
+        return ours.unit() == Work.Unit.MILLISECONDS ? "× the time" : "× as much";
     }
 
     String result(Results results) {
+        if (rival instanceof Cell.Quoted) {
+            return results.of(ours).map(mine -> mine.in(ours.unit())).orElse("");
+        }
         return speedUp(results)
-                .map(ratio -> leastSpeedUp >= 1
+                .map(ratio -> isSpeedUp()
                         ? Results.withError(ratio.value, ratio.error) + "× as fast"
-                        : Results.withError(1 / ratio.value, ratio.error / (ratio.value * ratio.value)) + "× the time")
+                        : Results.withError(1 / ratio.value, ratio.error / (ratio.value * ratio.value)) + timesAsMuch())
                 .orElse("");
     }
 

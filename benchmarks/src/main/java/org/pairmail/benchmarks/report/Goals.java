@@ -21,7 +21,7 @@ final class Goals {
     private Goals() {}
 
     static List<Goal> all() {
-        List<Goal> goals = new ArrayList<>();
+        List<Goal> goals = new ArrayList<>(ProcessGoals.all());
         Point newRecipient = firstContact("seal");
         Point newSender = newSender("a1536");
         for (Point ours : List.of(newRecipient, newSender)) {
@@ -52,11 +52,11 @@ final class Goals {
         }
         Point command = Point.of(CommandBenchmark.class, "seal");
         goals.add(new Goal(
-                "pairmail seal of 1 GiB in a 64 MiB heap",
+                "Command: seal of 1 GiB in a 64 MiB heap",
                 command.with("tool", "pairmail"),
                 "the age command",
                 command.with("tool", "age"),
-                1 / 1.5));
+                1 / 1.1));
         goals.addAll(atScale());
         goals.addAll(BridgeGoals.all());
         goals.addAll(ScimGoals.all());

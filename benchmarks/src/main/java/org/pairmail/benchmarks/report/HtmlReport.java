@@ -43,7 +43,10 @@ final class HtmlReport {
         row.appendElement("td").text(textOf(goal.ours()));
         row.appendElement("td").addClass("words").text(goal.rivalName());
         Stream.of(
-                        textOf(goal.rival()) + (goal.rival() instanceof Cell.Quoted ? " ms" : ""),
+                        textOf(goal.rival())
+                                + (goal.rival() instanceof Cell.Quoted
+                                        ? " " + goal.ours().unit().label
+                                        : ""),
                         goal.result(results),
                         goal.target())
                 .forEach(text -> row.appendElement("td").text(text));
@@ -98,7 +101,7 @@ final class HtmlReport {
 
     private String textOf(Cell cell) {
         if (cell instanceof Point point) {
-            return results.of(point).map(Results.Timing::toString).orElse("not measured");
+            return results.of(point).map(timing -> timing.in(point.unit())).orElse("not measured");
         }
         if (cell instanceof Cell.Quoted quoted) {
             return quoted.values().stream().map(HtmlReport::grouped).collect(Collectors.joining(" / "));

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import org.pairmail.benchmarks.processes.Work;
 
 /** A run's results for programs. */
 final class JsonReport {
@@ -19,7 +20,12 @@ final class JsonReport {
                     .put("work", goal.work())
                     .put("against", goal.rivalName())
                     .put("leastSpeedUp", goal.leastSpeedUp())
-                    .put("speedUp", goal.speedUp(results).map(Goal.Ratio::value).orElse(null))
+                    .put(
+                            "speedUp",
+                            goal.speedUp(results)
+                                    .map(Goal.Ratio::value)
+                                    .filter(Double::isFinite)
+                                    .orElse(null))
                     .put("verdict", goal.verdict(results));
         }
         ArrayNode timings = root.putArray("timings");
@@ -27,7 +33,7 @@ final class JsonReport {
             ObjectNode entry =
                     timings.addObject().put("benchmark", point.benchmark().getSimpleName() + "." + point.method());
             point.parameters().forEach(entry.putObject("parameters")::put);
-            entry.put("millis", timing.millis())
+            entry.put(point.unit() == Work.Unit.MILLISECONDS ? "millis" : "amount", timing.mean())
                     .put(
                             "error95",
                             Optional.of(timing.error()).filter(Double::isFinite).orElse(null))

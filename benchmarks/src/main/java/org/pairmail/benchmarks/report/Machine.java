@@ -15,8 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.pairmail.benchmarks.BridgeBenchmark;
+import org.pairmail.benchmarks.Mbsync;
 import org.pairmail.benchmarks.RealMailServer;
+import org.pairmail.benchmarks.processes.Display;
+import org.pairmail.benchmarks.processes.Thunderbird;
 import org.pairmail.core.pairing.jpbc.JpbcPairing;
 import org.pairmail.core.pairing.jpbc.MissingEngineException;
 
@@ -24,6 +26,8 @@ import org.pairmail.core.pairing.jpbc.MissingEngineException;
 final class Machine {
     static final String MAIL_SERVER = "Postfix and Dovecot";
     static final String MBSYNC = "mbsync";
+    static final String THUNDERBIRD = "Thunderbird";
+    static final String DISPLAY = "windows";
 
     private Machine() {}
 
@@ -41,8 +45,14 @@ final class Machine {
         if (!RealMailServer.isAvailable()) {
             absent.put(MAIL_SERVER, "they need Debian's packages, and root");
         }
-        if (!BridgeBenchmark.hasMbsync()) {
+        if (!Mbsync.isInstalled()) {
             absent.put(MBSYNC, "it needs Debian's package isync");
+        }
+        if (!Thunderbird.isInstalled()) {
+            absent.put(THUNDERBIRD, "it needs Debian's package thunderbird");
+        }
+        if (!Display.isAvailable()) {
+            absent.put(DISPLAY, "they need Debian's packages xvfb and xdotool");
         }
         return absent;
     }

@@ -1,5 +1,6 @@
 package org.pairmail.benchmarks.report;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,12 +16,15 @@ import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.ListStatistics;
 import org.openjdk.jmh.util.Statistics;
 import org.pairmail.benchmarks.CommandBenchmark;
+import org.pairmail.benchmarks.processes.Trial;
+import org.pairmail.benchmarks.processes.Trials;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
-/** Runs each point of the report once, through JMH. */
+/** Runs each point of the report once: the trials, and then the rest through JMH. */
 final class Measuring {
     private static final String NO_WORKERS = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=0";
 
@@ -49,11 +53,21 @@ final class Measuring {
                 .toList());
 
         Map<Point, Results.Timing> timings = new LinkedHashMap<>();
+        List<Point> whole =
+                points.stream().filter(point -> point.trial().isPresent()).toList();
+        if (!whole.isEmpty()) {
+            try (Trials trials = new Trials(effort.idling())) {
+                for (Point point : whole) {
+                    announce(point, timings.size(), points.size());
+                    timings.put(point, report(point, measure(trials, point)));
+                }
+            }
+        }
         for (Point point : points) {
-            progress.print("[" + (timings.size() + 1) + "/" + points.size() + "] " + point + " ");
-            progress.flush();
-            timings.put(point, time(point, forGoals.contains(point)));
-            progress.println(effort == Effort.ONCE ? "ran" : timings.get(point));
+            if (point.trial().isEmpty()) {
+                announce(point, timings.size(), points.size());
+                timings.put(point, report(point, time(point, forGoals.contains(point))));
+            }
         }
         Map<Cell.Size, Long> sizes = new LinkedHashMap<>();
         for (Cell cell : cells) {
@@ -65,6 +79,32 @@ final class Measuring {
         circumstances.put("Method", effort.description);
         circumstances.put("Left out", absent.isEmpty() ? "nothing" : String.join(", ", absent.keySet()));
         return new Results(circumstances, timings, sizes);
+    }
+
+    private void announce(Point point, int done, int all) {
+        progress.print("[" + (done + 1) + "/" + all + "] " + point + " ");
+        progress.flush();
+    }
+
+    private Results.Timing report(Point point, Results.Timing timing) {
+        progress.println(effort == Effort.ONCE ? "ran" : timing.in(point.unit()));
+        return timing;
+    }
+
+    private Results.Timing measure(Trials trials, Point point) throws Failure, InterruptedException {
+        Trial trial = effort.sized(point.trial().orElseThrow());
+        ListStatistics samples = new ListStatistics();
+        try {
+            trials.measure(trial, effort.samplesOf(trial)).forEach(samples::addValue);
+        } catch (IOException e) {
+            progress.println("failed");
+            throw new Failure(ErrorCode.BENCH_FAILED, point + ": " + e.getMessage(), e);
+        }
+        return timingOf(samples);
+    }
+
+    private static Results.Timing timingOf(Statistics samples) {
+        return new Results.Timing(samples.getMean(), samples.getMeanErrorAt(0.95), samples.getN());
     }
 
     /** A fork's heap is touched beforehand, since in a virtual machine a first touch can cost more than the work. */
@@ -89,9 +129,8 @@ final class Measuring {
                 .jvmArgs(jvmArguments(point));
         point.parameters().forEach(options::param);
         try {
-            Statistics samples =
-                    new Runner(options.build()).runSingle().getPrimaryResult().getStatistics();
-            return new Results.Timing(samples.getMean(), samples.getMeanErrorAt(0.95), samples.getN());
+            return timingOf(
+                    new Runner(options.build()).runSingle().getPrimaryResult().getStatistics());
         } catch (RunnerException e) {
             progress.println("failed");
             Throwable[] causes = Objects.requireNonNullElse(e.getCause(), e).getSuppressed();

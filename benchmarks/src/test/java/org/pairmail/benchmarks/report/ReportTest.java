@@ -15,6 +15,8 @@ import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.pairmail.benchmarks.MessageBenchmark;
+import org.pairmail.benchmarks.processes.Trial;
+import org.pairmail.benchmarks.processes.Work;
 
 class ReportTest {
     private static final Point OURS = Point.of(MessageBenchmark.class, "seal");
@@ -37,6 +39,29 @@ class ReportTest {
         assertThat(new Goal("Work", OURS, "an hour", Cell.Quoted.of(3_600_000), 1).verdict(RESULTS))
                 .isEqualTo("met");
         assertThat(new Goal("Work", OURS, "nobody", ABSENT, 1).verdict(RESULTS)).isEqualTo("not measured");
+    }
+
+    @Test
+    void aCountIsJudgedByItsLimit() {
+        Point renamed =
+                Point.of(new Trial(Work.RENAME, Trial.Program.PAIRMAIL, new Trial.Account(Trial.Content.INBOX, 10, 0)));
+        Goal goal = new Goal("Work", renamed, "a limit", Cell.Quoted.of(0), 1);
+        assertThat(Stream.of(0, 1)
+                        .map(count -> new Results(
+                                Map.of(), Map.of(renamed, new Results.Timing(count, Double.NaN, 1)), Map.of()))
+                        .map(goal::summary))
+                .containsExactly(
+                        "met          Work, against a limit: 0.00 bodies (goal: at most 0 bodies)",
+                        "missed       Work, against a limit: 1.00 bodies (goal: at most 0 bodies)");
+    }
+
+    @Test
+    void everyKindOfTrialServesAGoal() {
+        assertThat(Goals.all().stream()
+                        .flatMap(goal -> Stream.of(goal.ours(), goal.rival()))
+                        .flatMap(cell -> cell instanceof Point point ? point.trial().stream() : Stream.empty())
+                        .map(Trial::work))
+                .contains(Work.values());
     }
 
     @Test
@@ -75,6 +100,7 @@ class ReportTest {
                                 .map(Point.class::cast)
                                 .toList())
                         .stream()
+                        .filter(point -> point.trial().isEmpty())
                         .map(point -> point.benchmark().getName() + "." + point.method())
                         .collect(Collectors.toSet());
 
