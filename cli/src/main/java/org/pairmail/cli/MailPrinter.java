@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.pairmail.core.Realm;
 import org.pairmail.engine.mail.Attachment;
 import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.mail.ShownMail;
@@ -35,6 +36,7 @@ final class MailPrinter {
         out.println("Status: " + Statuses.of(mail.protection()));
         if (!arrivalKnown) {
             periodOf(mail).ifPresent(period -> out.println("Key: " + period));
+            mail.opened().flatMap(Statuses::periodOfProof).ifPresent(period -> out.println("Sender's key: " + period));
         }
         if (mail.outerFromDiffers()) {
             out.println("Warning: " + Statuses.PASSED_ON);
@@ -91,6 +93,14 @@ final class MailPrinter {
         SenderStatus sender = mail.opened().map(OpenedMail::senderStatus).orElse(SenderStatus.UNVERIFIED);
         object.put("encrypted", mail.isSealed())
                 .put("sender", sender.name().toLowerCase(Locale.ROOT))
+                .put("organisation", mail.organisation().orElse(null))
+                .put(
+                        "senderRealm",
+                        mail.opened()
+                                .flatMap(OpenedMail::vouchingRealm)
+                                .map(Realm::id)
+                                .orElse(null))
+                .put("doubt", mail.opened().flatMap(OpenedMail::doubt).orElse(null))
                 .put("period", periodOf(mail).orElse(null))
                 .put("outerFromDiffers", mail.outerFromDiffers())
                 .put(

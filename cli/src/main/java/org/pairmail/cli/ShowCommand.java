@@ -7,11 +7,13 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.pairmail.core.Realm;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.mail.SizeLimit;
 import org.pairmail.engine.people.KnownPeople;
 import org.pairmail.mime.MailSize;
 import org.pairmail.plugin.MailOpener;
+import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,6 +23,12 @@ import picocli.CommandLine.Parameters;
 final class ShowCommand extends Subcommand {
     @Option(names = "--key", paramLabel = "FILE", description = "A key file, for sealed mail. Repeats.")
     private List<Path> keyFiles = new ArrayList<>();
+
+    @Option(
+            names = "--realm",
+            paramLabel = "FILE",
+            description = "Another organisation's realm file, to verify its senders. Repeats.")
+    private List<Path> realmFiles = new ArrayList<>();
 
     @Option(names = "--json", description = "Prints one JSON object a line.")
     private boolean json;
@@ -32,7 +40,8 @@ final class ShowCommand extends Subcommand {
     @Override
     void run() throws IOException {
         int limit = SizeLimit.ofMail();
-        MailOpener opener = MailOpener.using(openerFor(keyFiles)).withSizeLimit(limit);
+        MailOpener opener =
+                MailOpener.using(openerFor(keyFiles)).withOtherRealms(pinned()).withSizeLimit(limit);
         List<Failure> failures = new ArrayList<>();
         for (Path file : files) {
             try (InputStream in = Streams.input(file)) {
@@ -52,6 +61,22 @@ final class ShowCommand extends Subcommand {
             failures.subList(0, failures.size() - 1).forEach(failure -> Terminal.report(err(), failure));
             throw failures.get(failures.size() - 1);
         }
+    }
+
+    /** As the app pins them: for their domains alone. */
+    private List<Realm> pinned() throws IOException {
+        List<Realm> realms = new ArrayList<>();
+        for (Path file : realmFiles) {
+            Realm realm = Realm.read(file, options());
+            if (realm.domains().isEmpty()) {
+                throw new Failure(
+                        ErrorCode.BAD_REALM,
+                        file
+                                + " names no domain, and so could vouch for anyone; add a line such as: domain example.org");
+            }
+            realms.add(realm.withPartners(List.of()));
+        }
+        return realms;
     }
 
     private void show(Path file, ShownMail mail) throws IOException {

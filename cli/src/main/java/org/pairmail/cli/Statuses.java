@@ -1,11 +1,13 @@
 package org.pairmail.cli;
 
 import java.util.Locale;
+import java.util.Optional;
 import org.pairmail.core.Address;
 import org.pairmail.core.Receipt;
 import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.mail.SafeText;
 import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.SenderStatus;
 
 /** A sender's status, in words for the terminal. */
 final class Statuses {
@@ -32,8 +34,19 @@ final class Statuses {
                         + mail.doubt()
                                 .map(doubt -> " Unverified: " + doubt + ".")
                                 .orElse(""))
-                .orElse(GUEST);
+                .orElseGet(() -> mail.senderStatus() == SenderStatus.UNVERIFIED
+                        ? GUEST + " Unverified: " + mail.doubt().orElseThrow() + "."
+                        : GUEST
+                                + (mail.proof().isPresent()
+                                        ? " To check its sender proof, use: pairmail show --realm FILE"
+                                        : ""));
         return mail.outerFromDiffers() ? status + " " + PASSED_ON : status;
+    }
+
+    /** Where another organisation vouches for the sender. */
+    static Optional<String> periodOfProof(OpenedMail mail) {
+        return mail.vouchingRealm()
+                .map(realm -> realm.describePeriod(mail.proof().orElseThrow().period()));
     }
 
     static String of(Protection protection) {

@@ -41,6 +41,10 @@ final class EnvelopeWriter {
         cipher = new ChunkCipher(hashing, key, header);
     }
 
+    byte[] headerHash() {
+        return cipher.headerHash;
+    }
+
     private boolean hintsCollide() {
         for (int i = 1; i < slots.size(); i++) {
             if (slots.get(i - 1).hint == slots.get(i).hint) {

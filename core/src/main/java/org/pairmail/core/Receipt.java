@@ -8,7 +8,7 @@ public final class Receipt {
     private final Realm realm;
     private final Address recipient;
     private final Origin origin;
-    private final byte[] headerHash;
+    final byte[] headerHash;
 
     Receipt(MemberKey openedWith, Origin origin, byte[] headerHash) {
         this.realm = openedWith.realm();

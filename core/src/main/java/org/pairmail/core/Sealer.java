@@ -3,6 +3,7 @@ package org.pairmail.core;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PushbackInputStream;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -38,13 +39,18 @@ public final class Sealer {
 
     private final @Nullable Delegation delegation;
 
+    /** The member of another realm whose proof a guest's envelope carries. */
+    private final @Nullable MemberKey prover;
+
     private Sealer(
             Realm realm,
             @Nullable MemberKey member,
             boolean ownSlot,
             Clock clock,
             SecureRandom random,
-            @Nullable Delegation delegation) {
+            @Nullable Delegation delegation,
+            @Nullable MemberKey prover) {
+        this.prover = prover;
         this.delegation = delegation;
         this.realm = realm;
         this.member = member;
@@ -55,27 +61,44 @@ public final class Sealer {
 
     /** Recipients can be sure of the sender, who can open the envelope too. */
     public static Sealer from(MemberKey sender) {
-        return new Sealer(sender.realm(), sender, true, Clock.systemUTC(), RANDOM, null);
+        return new Sealer(sender.realm(), sender, true, Clock.systemUTC(), RANDOM, null, null);
     }
 
     /** Needs no key. Recipients learn nothing of the sender, who cannot open the envelope again. */
     public static Sealer asGuest(Realm realm) {
-        return new Sealer(realm, null, false, Clock.systemUTC(), RANDOM, null);
+        return new Sealer(realm, null, false, Clock.systemUTC(), RANDOM, null, null);
     }
 
     /** A guest of another realm, by the same clock. */
     public Sealer asGuestOf(Realm other) {
-        return new Sealer(other, null, false, clock, random, delegation);
+        return new Sealer(other, null, false, clock, random, delegation, null);
+    }
+
+    /**
+     * As {@link #asGuestOf}, but each plaintext gets the header field with a {@link SenderProof} put before it. So it must be a mail
+     * that has no such field; {@code MailSealer} sees to that.
+     *
+     * @throws IllegalStateException for a guest, who has nothing to prove
+     * @throws IllegalArgumentException for the member's own realm
+     */
+    public Sealer provingSenderTo(Realm other) {
+        if (member == null) {
+            throw new IllegalStateException("a guest has no key to make a proof with");
+        }
+        if (other.id().equals(realm.id())) {
+            throw new IllegalArgumentException("a proof is for another realm than the sender's");
+        }
+        return new Sealer(other, null, false, clock, random, delegation, member);
     }
 
     /** The sender gets no slot, unless it is named as a recipient. */
     public Sealer withoutOwnSlot() {
-        return new Sealer(realm, member, false, clock, random, delegation);
+        return new Sealer(realm, member, false, clock, random, delegation, prover);
     }
 
     /** The clock decides the key period. */
     public Sealer withClock(Clock other) {
-        return new Sealer(realm, member, ownSlot, other, random, delegation);
+        return new Sealer(realm, member, ownSlot, other, random, delegation, prover);
     }
 
     /**
@@ -83,12 +106,12 @@ public final class Sealer {
      * answer, {@code report} is told, and the work is done here.
      */
     public Sealer withHelper(PairingHelper helper, Consumer<IOException> report) {
-        return new Sealer(realm, member, ownSlot, clock, random, new Delegation(helper, report));
+        return new Sealer(realm, member, ownSlot, clock, random, new Delegation(helper, report), prover);
     }
 
     /** Not public: an {@code r} or {@code K} that is used twice gives the plaintext away. */
     Sealer withRandom(SecureRandom other) {
-        return new Sealer(realm, member, ownSlot, clock, other, delegation);
+        return new Sealer(realm, member, ownSlot, clock, other, delegation, prover);
     }
 
     public Realm realm() {
@@ -112,6 +135,9 @@ public final class Sealer {
      */
     public void check(Collection<Address> recipients) throws PairmailException {
         slotsFor(recipients, period());
+        if (prover != null) {
+            currentKeyOf(prover);
+        }
     }
 
     /**
@@ -125,7 +151,20 @@ public final class Sealer {
         long period = period();
         List<Address> slots = slotsFor(recipients, period);
         EnvelopeWriter writer = member == null ? guestWriter(period, slots) : memberWriter(member, period, slots);
-        writer.write(plaintext, envelope);
+        if (prover == null) {
+            writer.write(plaintext, envelope);
+            return;
+        }
+        SenderProof proof = SenderProof.make(prover, currentKeyOf(prover), writer.headerHash(), random);
+        // A SequenceInputStream would close the caller's stream.
+        byte[] field = proof.field();
+        PushbackInputStream proven = new PushbackInputStream(plaintext, field.length);
+        proven.unread(field);
+        writer.write(proven, envelope);
+    }
+
+    private PeriodKey currentKeyOf(MemberKey key) throws PairmailException {
+        return key.keyOf(key.realm().periodAt(clock.instant()));
     }
 
     private List<Address> slotsFor(Collection<Address> recipients, long period) throws PairmailException {

@@ -4,8 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Outcome;
@@ -27,21 +26,21 @@ public final class MailOpener {
     private final Opener opener;
     private final int maxBytes;
 
-    private final Map<String, Instant> leftByRealm;
+    private final KnownRealms known;
 
-    private MailOpener(Opener opener, int maxBytes, Map<String, Instant> leftByRealm) {
-        this.leftByRealm = leftByRealm;
+    private MailOpener(Opener opener, int maxBytes, KnownRealms known) {
+        this.known = known;
         this.opener = opener;
         this.maxBytes = maxBytes;
     }
 
     public static MailOpener using(Opener opener) {
-        return new MailOpener(opener, MailSize.DEFAULT_LIMIT, Map.of());
+        return new MailOpener(opener, MailSize.DEFAULT_LIMIT, KnownRealms.NONE);
     }
 
     /** Replaces the limit of 256 MiB on one mail. */
     public MailOpener withSizeLimit(int bytes) {
-        return new MailOpener(opener, bytes, leftByRealm);
+        return new MailOpener(opener, bytes, known);
     }
 
     /**
@@ -49,9 +48,23 @@ public final class MailOpener {
      * only if it is known to have arrived no later than 7 days after that.
      */
     public MailOpener withFormerRealm(String realmId, Instant left) {
-        Map<String, Instant> more = new HashMap<>(leftByRealm);
-        more.put(realmId, left);
-        return new MailOpener(opener, maxBytes, Map.copyOf(more));
+        return new MailOpener(opener, maxBytes, known.leaving(realmId, left));
+    }
+
+    /**
+     * Also pins these realms of other organisations, whose sender proofs then count. Each is believed for every address that it
+     * {@linkplain Realm#speaksFor speaks for}, so check its domains. Keep the instances, which remember their senders.
+     */
+    public MailOpener withOtherRealms(List<Realm> realms) {
+        return new MailOpener(opener, maxBytes, known.pinning(realms, Optional.empty()));
+    }
+
+    /**
+     * Also pins a realm that another organisation had until that time. It verifies only mail that is known to have arrived no later
+     * than 7 days after that.
+     */
+    public MailOpener withReplacedRealm(Realm realm, Instant replaced) {
+        return new MailOpener(opener, maxBytes, known.pinning(List.of(realm), Optional.of(replaced)));
     }
 
     /**
@@ -68,6 +81,11 @@ public final class MailOpener {
     /** Opens a mail that the mail server received at {@code arrival}. Never pass the Date header for that. */
     public OpenedMail open(InputStream mail, Instant arrival) throws IOException {
         return open(mail, Optional.of(arrival));
+    }
+
+    /** Judges an opened mail's sender by this opener's realms, as after the one that its proof names has been pinned. */
+    public OpenedMail checkAgain(OpenedMail opened) {
+        return new OpenedMail(opened, known);
     }
 
     private OpenedMail open(InputStream mail, Optional<Instant> arrival) throws IOException {
@@ -115,16 +133,10 @@ public final class MailOpener {
             Receipt receipt = opener.open(envelope, plaintext);
             ByteBuffer bytes = plaintext.bytes();
             return new OpenedMail(
-                    () -> new BufferStream(bytes),
-                    MailHeaders.ifWithinLimit(bytes),
-                    receipt,
-                    outer,
-                    arrival,
-                    leftByRealm);
+                    () -> new BufferStream(bytes), MailHeaders.ifWithinLimit(bytes), receipt, outer, arrival, known);
         }
         Spool plaintext = new Spool();
         Receipt receipt = opener.open(envelope, plaintext);
-        return new OpenedMail(
-                plaintext::read, MailHeaders.atStartOf(plaintext.read()), receipt, outer, arrival, leftByRealm);
+        return new OpenedMail(plaintext::read, MailHeaders.atStartOf(plaintext.read()), receipt, outer, arrival, known);
     }
 }

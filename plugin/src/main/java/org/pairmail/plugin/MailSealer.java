@@ -9,6 +9,7 @@ import jakarta.mail.Session;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -33,6 +35,7 @@ import org.pairmail.core.keywords.Keyword;
 import org.pairmail.core.keywords.KeywordKey;
 import org.pairmail.mime.Envelopes;
 import org.pairmail.mime.MailHeaders;
+import org.pairmail.mime.ProofFields;
 import org.pairmail.mime.SmtpAddresses;
 import org.pairmail.mime.Spool;
 import org.pairmail.support.Tokens;
@@ -58,7 +61,10 @@ public final class MailSealer {
         return new MailSealer(sealer, List.of(), List.of());
     }
 
-    /** Recipients for whom the sealer's realm does not speak are written to as a guest of the first of these that does. */
+    /**
+     * Recipients for whom the sealer's realm does not speak are written to under the first of these that does. A member's mail to them
+     * carries a sender proof.
+     */
     public MailSealer withOtherRealms(List<Realm> realms) {
         return new MailSealer(sealer, List.copyOf(realms), taggings);
     }
@@ -148,11 +154,20 @@ public final class MailSealer {
 
     private SealedMail.Group group(Realm realm, List<Address> recipients) {
         return new SealedMail.Group(
-                realm.equals(sealer.realm()) ? sealer : sealer.asGuestOf(realm),
+                sealerFor(realm),
                 recipients,
                 taggings.stream()
                         .filter(tagging -> recipients.contains(tagging.recipient()))
                         .toList());
+    }
+
+    private Sealer sealerFor(Realm realm) {
+        if (realm.equals(sealer.realm())) {
+            return sealer;
+        }
+        return sealer.sender().isPresent() && !realm.id().equals(sealer.realm().id())
+                ? sealer.provingSenderTo(realm)
+                : sealer.asGuestOf(realm);
     }
 
     private static boolean allowsUtf8(MimeMessage mail) {
@@ -197,6 +212,17 @@ public final class MailSealer {
             // A copy that is filed later must have the ID that was sent.
             mail.setHeader(MESSAGE_ID, id);
         }
-        return inner;
+        return withoutProofs(inner);
+    }
+
+    private static Spool withoutProofs(Spool mail) throws IOException {
+        Optional<InputStream> cleaned = ProofFields.removedFrom(mail.read());
+        if (cleaned.isEmpty()) {
+            return mail;
+        }
+        Spool copy = new Spool();
+        cleaned.get().transferTo(copy);
+        mail.discard();
+        return copy;
     }
 }

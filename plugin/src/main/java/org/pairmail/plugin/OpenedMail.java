@@ -5,25 +5,23 @@ import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
 import java.io.InputStream;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Receipt;
+import org.pairmail.core.SenderProof;
 import org.pairmail.mime.MailHeaders;
-import org.pairmail.protocol.KeySchedule;
 
 /** The inner message of a sealed mail. It holds nothing of the outer mail, which anyone could have written. */
 public final class OpenedMail {
 
     private final Supplier<InputStream> content;
     private final Receipt receipt;
-    private final @Nullable String doubt;
+    private final Optional<MailHeaders> inner;
+    private final Optional<Instant> arrival;
+    private final SenderCheck.Finding sender;
     private final boolean outerFromDiffers;
 
     OpenedMail(
@@ -32,44 +30,22 @@ public final class OpenedMail {
             Receipt receipt,
             Optional<MailHeaders> outer,
             Optional<Instant> arrival,
-            Map<String, Instant> leftByRealm) {
+            KnownRealms known) {
         this.content = content;
         this.receipt = receipt;
-
-        doubt = doubtAbout(receipt, inner.flatMap(MailHeaders::soleAuthor), arrival, leftByRealm);
+        this.inner = inner;
+        this.arrival = arrival;
+        sender = new SenderCheck(receipt, inner, arrival, known).run();
         outerFromDiffers = outer.isPresent() && !outer.map(OpenedMail::authors).equals(inner.map(OpenedMail::authors));
     }
 
-    private static @Nullable String doubtAbout(
-            Receipt receipt, Optional<Address> author, Optional<Instant> arrival, Map<String, Instant> leftByRealm) {
-        if (receipt.sender().isEmpty()) {
-            return "it was sealed without a key, which anyone can do";
-        }
-        Address sender = receipt.sender().get();
-        Realm realm = receipt.realm();
-        if (!realm.speaksFor(sender)) {
-            return "it was sealed as " + sender + ", for whom the realm does not speak";
-        }
-        if (!author.equals(receipt.sender())) {
-            return "it was sealed by " + sender
-                    + (author.isPresent() ? ", but its From line says otherwise" : ", but names no single author");
-        }
-        if (arrival.isPresent()
-                && arrival.get().minus(KeySchedule.GRACE).isAfter(realm.periodStart(receipt.period() + 1))) {
-            return "it was sealed with the key of " + sender + " for " + realm.describePeriod(receipt.period())
-                    + ", which had run out over 7 days before the mail arrived; the key may be stolen, or the sender's clock slow";
-        }
-        Instant left = leftByRealm.get(realm.id());
-        if (left != null
-                && arrival.map(time -> time.minus(KeySchedule.GRACE).isAfter(left))
-                        .orElse(true)) {
-            return "it was sealed under the realm that you left on " + LocalDate.ofInstant(left, ZoneOffset.UTC)
-                    + (arrival.isPresent()
-                            ? ", and arrived over 7 days after that"
-                            : ", and nothing shows when it arrived")
-                    + "; that realm's secret may be stolen, or the sender has not moved yet";
-        }
-        return null;
+    OpenedMail(OpenedMail opened, KnownRealms known) {
+        content = opened.content;
+        receipt = opened.receipt;
+        inner = opened.inner;
+        arrival = opened.arrival;
+        sender = new SenderCheck(receipt, inner, arrival, known).run();
+        outerFromDiffers = opened.outerFromDiffers;
     }
 
     private static List<String> authors(MailHeaders headers) {
@@ -92,15 +68,29 @@ public final class OpenedMail {
     }
 
     public SenderStatus senderStatus() {
-        if (receipt.sender().isEmpty()) {
-            return SenderStatus.GUEST;
-        }
-        return doubt == null ? SenderStatus.VERIFIED : SenderStatus.UNVERIFIED;
+        return sender.status();
+    }
+
+    /** The From address, if it is verified. Unlike {@link Receipt#sender}, it also names a sender in another organisation. */
+    public Optional<Address> verifiedSender() {
+        return sender.doubt().isPresent()
+                ? Optional.empty()
+                : receipt.sender().or(() -> proof().flatMap(SenderProof::sender));
+    }
+
+    /** The pinned realm of another organisation, if that is what verifies the sender. Empty for a member of the reader's realm. */
+    public Optional<Realm> vouchingRealm() {
+        return sender.vouching();
+    }
+
+    /** The one readable proof in a guest's envelope, true or not. With the status {@code GUEST}, its realm is not pinned. */
+    public Optional<SenderProof> proof() {
+        return sender.proof();
     }
 
     /** Why the sender is not verified, in words to show; empty when it is. */
     public Optional<String> doubt() {
-        return Optional.ofNullable(doubt);
+        return sender.doubt();
     }
 
     /** Whether the mail arrived under another From than it has inside, as when someone passed it on. */

@@ -29,6 +29,7 @@ public final class RealmGroup {
     private final RawPoint rawGenerator;
     private final Lazy<G1> generator;
     private final Lazy<PreparedPoint> preparedMasterPublic;
+    private final Lazy<HessSignatures> signatures = new Lazy<>(() -> new HessSignatures(this));
 
     public RealmGroup(Pairing pairing, G1 masterPublic, int periodDays) {
         CurveParameters curve = pairing.curve();
@@ -72,6 +73,10 @@ public final class RealmGroup {
                 pairing.curve(),
                 Hashing.sha256().digest(new Bytes().ascii(label).add(realmId).toArray()),
                 text);
+    }
+
+    public HessSignatures signatures() {
+        return signatures.get();
     }
 
     public PreparedPoint preparedMasterPublic() {

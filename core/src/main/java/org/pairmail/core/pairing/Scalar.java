@@ -3,6 +3,7 @@ package org.pairmail.core.pairing;
 import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.bouncycastle.util.BigIntegers;
 
 /** A number in {@code [0, ρ-1]}, possibly secret, held at a width that does not depend on it. */
@@ -15,9 +16,14 @@ public final class Scalar {
 
     /** Uniform in {@code [1, ρ-1]}. */
     public static Scalar random(CurveParameters curve, SecureRandom random) {
+        return sampled(curve, random::nextBytes);
+    }
+
+    /** The first number in {@code [1, ρ-1]} among those that {@code source} fills in, one at each call. */
+    public static Scalar sampled(CurveParameters curve, Consumer<byte[]> source) {
         byte[] candidate = new byte[curve.scalarBytes()];
         do {
-            random.nextBytes(candidate);
+            source.accept(candidate);
             candidate[0] &=
                     (byte) (0xff >>> (8 * candidate.length - curve.order().bitLength()));
         } while (!isUnit(curve, candidate));

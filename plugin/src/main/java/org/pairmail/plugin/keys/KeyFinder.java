@@ -16,6 +16,7 @@ import org.pairmail.core.MemberKey;
 import org.pairmail.core.Opener;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
+import org.pairmail.core.Realm;
 import org.pairmail.core.Receipt;
 import org.pairmail.mime.BufferStream;
 import org.pairmail.mime.Envelopes;
@@ -48,15 +49,33 @@ public final class KeyFinder {
     private final ByteBuffer mail;
     private final int maxBytes;
     private final Optional<Instant> arrival;
+    private final Pins pins;
     private @Nullable IOException error;
+
+    /** Other organisations' realms. Each takes milliseconds to read, so only the one that a proof names is asked for. */
+    public interface Pins {
+        /** The opener, with whatever is pinned under that id. */
+        MailOpener addTo(MailOpener opener, String realmId) throws IOException;
+    }
 
     private record Wanted(Membership membership, long period) {}
 
     public KeyFinder(List<Membership> memberships, ByteBuffer mail, Optional<Instant> arrival, int maxBytes) {
+        this(memberships, mail, arrival, maxBytes, (opener, realmId) -> opener);
+    }
+
+    private KeyFinder(
+            List<Membership> memberships, ByteBuffer mail, Optional<Instant> arrival, int maxBytes, Pins pins) {
+        this.pins = pins;
         this.maxBytes = maxBytes;
         this.memberships = memberships;
         this.mail = mail;
         this.arrival = arrival;
+    }
+
+    /** The memberships' realms count without being pinned. */
+    public KeyFinder withPins(Pins others) {
+        return new KeyFinder(memberships, mail, arrival, maxBytes, others);
     }
 
     public OpenedMail open() throws IOException {
@@ -115,9 +134,22 @@ public final class KeyFinder {
                         opener.withFormerRealm(former.realmId(), former.leftAt().orElseThrow());
             }
         }
-        return arrival.isPresent()
+        OpenedMail opened = arrival.isPresent()
                 ? opener.open(BufferStream.of(mail), arrival.get())
                 : opener.openWithUnknownArrival(BufferStream.of(mail));
+        return opened.proof().isEmpty()
+                ? opened
+                : knowing(opened.proof().get().realmId(), opener).checkAgain(opened);
+    }
+
+    private MailOpener knowing(String realmId, MailOpener opener) throws IOException {
+        List<Realm> own = new ArrayList<>();
+        for (Membership membership : memberships) {
+            if (membership.realmId().equals(realmId)) {
+                own.add(membership.realm());
+            }
+        }
+        return pins.addTo(opener.withOtherRealms(own), realmId);
     }
 
     private List<MemberKey> keys(List<Wanted> wanted, boolean widely) {

@@ -174,7 +174,9 @@ final class EnrolledKeys implements KeySource, EnrolmentStore {
         List<Membership> all = enrolments.finished().stream()
                 .map(held -> membership(held.id()))
                 .toList();
-        return new KeyFinder(all, mail, Optional.of(arrival), settings.maxBytes()).open();
+        return new KeyFinder(all, mail, Optional.of(arrival), settings.maxBytes())
+                .withPins((opener, realmId) -> opener.withOtherRealms(realms()))
+                .open();
     }
 
     @Override

@@ -141,6 +141,7 @@ final class KeyFiles implements KeySource {
     @Override
     public OpenedMail open(ByteBuffer mail, Instant arrival) throws IOException {
         return MailOpener.using(Opener.with(keys()))
+                .withOtherRealms(realms())
                 .withSizeLimit(settings.maxBytes())
                 .open(BufferStream.of(mail), arrival);
     }

@@ -143,7 +143,7 @@ public final class Colleagues {
                 .anyMatch(look -> looksOfDomains.stream().anyMatch(look::contains));
     }
 
-    private boolean isInOwnDomain(String address) {
+    boolean isInOwnDomain(String address) {
         return domains.contains(address.substring(address.lastIndexOf('@') + 1));
     }
 

@@ -26,6 +26,7 @@ import org.pairmail.mime.HeaderField;
 import org.pairmail.mime.MailEditor;
 import org.pairmail.mime.MailHeaders;
 import org.pairmail.mime.MimeNode;
+import org.pairmail.plugin.OpenedMail;
 import org.pairmail.support.Failure;
 
 /** Makes the bytes that a mail program sees. It stores nothing, and asks no server. */
@@ -118,13 +119,17 @@ public record Presenter(Colleagues colleagues, boolean remoteContentAllowed) {
         }
         Protection.Level level = mail.protection().level();
         HeaderBlock header = HeaderBlock.of(shown);
-        Presentation.Basis basis = basis(
-                header,
-                Optional.of(level),
-                remote,
-                level == Protection.Level.VERIFIED ? Proof.ADDRESS : otherwise,
-                true);
+        Presentation.Basis basis =
+                basis(header, Optional.of(level), remote, provesItsAddress(mail) ? Proof.ADDRESS : otherwise, true);
         return new Presentation(basis, withStatus(header, basis, details), bodyIn(shown), OptionalInt.empty());
+    }
+
+    /** No other organisation's word makes a colleague. */
+    private boolean provesItsAddress(ShownMail mail) {
+        return mail.opened()
+                .flatMap(OpenedMail::verifiedSender)
+                .filter(sender -> mail.organisation().isEmpty() || !colleagues.isInOwnDomain(sender.toString()))
+                .isPresent();
     }
 
     /** An envelope need not hold a mail; anything else becomes the attachment of one. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.pairmail.core.SenderProof;
 import org.pairmail.engine.mail.Protection;
 
 /** How a mail's status is written. Only the bridge may write it, so whatever could pass for it is reserved too. */
@@ -23,6 +24,7 @@ public final class StatusMarks {
     private static final Set<String> KEYWORD_HEADERS = Set.of("keywords", "xkeywords", "xmozillakeys", "xlabel");
     private static final Map<Protection.Level, String> KEYWORDS = new EnumMap<>(Map.of(
             Protection.Level.VERIFIED, "$PairmailVerified",
+            Protection.Level.VERIFIED_EXTERNAL, "$PairmailExternalVerified",
             Protection.Level.UNVERIFIED, "$PairmailUnverified",
             Protection.Level.GUEST, "$PairmailGuest",
             Protection.Level.ANONYMOUS, "$PairmailAnonymous",
@@ -49,8 +51,9 @@ public final class StatusMarks {
                 || KEYWORDS.values().stream().anyMatch(own -> letters.equals(lettersOf(own)));
     }
 
+    /** A sender proof is among them: it holds for one envelope alone, and a mail program cannot check it. */
     static boolean isReservedHeader(String name) {
-        return lettersOf(name).contains("pairmailstatus");
+        return lettersOf(name).contains("pairmailstatus") || lettersOf(name).equals(lettersOf(SenderProof.FIELD));
     }
 
     /** Some programs take a mail's tags from its header. */

@@ -22,6 +22,7 @@ import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.store.ListedMail;
 import org.pairmail.mime.Envelopes;
+import org.pairmail.plugin.OpenedMail;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
@@ -114,9 +115,18 @@ public final class Messages {
         Protection protection = mail.protection();
         return switch (protection.level()) {
             case VERIFIED -> sealerOf(mail.opened().orElseThrow().receipt());
+            case VERIFIED_EXTERNAL ->
+                of(
+                        "status.VERIFIED_EXTERNAL.detail",
+                        SafeText.line(mail.opened()
+                                .flatMap(OpenedMail::verifiedSender)
+                                .orElseThrow()
+                                .toString()),
+                        mail.organisation().orElseThrow());
+            case GUEST -> of(mail.proofRealm().isPresent() ? "status.GUEST.notPinned" : "status.GUEST.detail");
             case UNVERIFIED -> explained("status.UNVERIFIED.detail", protection.detail());
             case UNREADABLE -> sentence(mail.failure().orElseThrow());
-            case GUEST, ANONYMOUS, NOT_ENCRYPTED, OPENPGP, SMIME -> of("status." + protection.level() + ".detail");
+            case ANONYMOUS, NOT_ENCRYPTED, OPENPGP, SMIME -> of("status." + protection.level() + ".detail");
         };
     }
 

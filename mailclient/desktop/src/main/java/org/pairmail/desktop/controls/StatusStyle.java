@@ -9,6 +9,7 @@ public record StatusStyle(Ikon icon, String tone) {
     public static StatusStyle of(Protection.Level level) {
         return switch (level) {
             case VERIFIED -> new StatusStyle(Feather.LOCK, "good");
+            case VERIFIED_EXTERNAL -> new StatusStyle(Feather.GLOBE, "good");
             case UNVERIFIED -> new StatusStyle(Feather.ALERT_TRIANGLE, "doubtful");
             case GUEST -> new StatusStyle(Feather.HELP_CIRCLE, "doubtful");
             case ANONYMOUS -> new StatusStyle(Feather.USER_X, "doubtful");

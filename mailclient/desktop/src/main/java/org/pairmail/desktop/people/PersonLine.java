@@ -3,7 +3,6 @@ package org.pairmail.desktop.people;
 import static org.pairmail.desktop.controls.Controls.styled;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.geometry.Bounds;
@@ -35,10 +34,10 @@ public record PersonLine(String name, String address, boolean suspect) {
     private static final double MIN_ADDRESS_WIDTH = 130;
 
     public static PersonLine from(MailSummary mail, KnownPeople known) {
-        boolean verified = mail.level().equals(Optional.of(Protection.Level.VERIFIED));
+        Protection.Level level = mail.level().orElse(Protection.Level.UNREADABLE);
         List<ShownPerson> senders = mail.from().stream()
                 .limit(10)
-                .map(sender -> known.sender(sender, verified))
+                .map(sender -> known.sender(sender, level))
                 .toList();
         boolean suspect = senders.stream().anyMatch(sender -> sender.resembles().isPresent());
         if (senders.size() != 1) {

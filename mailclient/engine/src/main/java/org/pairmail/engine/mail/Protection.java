@@ -2,7 +2,6 @@ package org.pairmail.engine.mail;
 
 import java.util.Optional;
 import org.pairmail.core.Address;
-import org.pairmail.core.Receipt;
 import org.pairmail.engine.mail.content.MailContent;
 import org.pairmail.engine.mail.content.OtherEncryption;
 import org.pairmail.mime.MailHeaders;
@@ -13,7 +12,10 @@ import org.pairmail.protocol.mix.PacketTransfer;
 /** What a reader may believe of a mail. {@code detail} is a phrase in lower case, or empty. */
 public record Protection(Level level, String detail) {
     public enum Level {
+        /** By the reader's own realm: a colleague, or an invited partner. */
         VERIFIED,
+        /** By a sender proof, for which another organisation vouches. */
+        VERIFIED_EXTERNAL,
         UNVERIFIED,
         GUEST,
         /** From a guest who gives no address, as through a cascade. */
@@ -23,7 +25,12 @@ public record Protection(Level level, String detail) {
         OPENPGP,
         SMIME,
         /** It may be sealed or not; only the outer headers are shown. */
-        UNREADABLE
+        UNREADABLE;
+
+        /** Whether the From address can be believed, whoever vouches for it. */
+        public boolean isVerified() {
+            return this == VERIFIED || this == VERIFIED_EXTERNAL;
+        }
     }
 
     /** Of a mail that has no envelope. */
@@ -38,20 +45,36 @@ public record Protection(Level level, String detail) {
 
     static Protection of(OpenedMail opened, MailHeaders inner) {
         if (opened.senderStatus() == SenderStatus.GUEST
+                && opened.proof().isEmpty()
                 && inner.soleAuthor().map(Address::toString).equals(Optional.of(PacketTransfer.AUTHOR))) {
             return new Protection(Level.ANONYMOUS, "anyone could have written it, and it cannot be answered");
         }
         Level level = switch (opened.senderStatus()) {
-            case VERIFIED -> Level.VERIFIED;
+            case VERIFIED -> opened.vouchingRealm().isPresent() ? Level.VERIFIED_EXTERNAL : Level.VERIFIED;
             case UNVERIFIED -> Level.UNVERIFIED;
             case GUEST -> Level.GUEST;
         };
-        return new Protection(level, opened.doubt().orElseGet(() -> vouchedFor(opened.receipt())));
+        return new Protection(level, opened.doubt().orElseGet(() -> vouchedFor(opened)));
     }
 
-    private static String vouchedFor(Receipt receipt) {
-        Address sender = receipt.sender().orElseThrow();
+    private static String vouchedFor(OpenedMail opened) {
+        Address sender = opened.verifiedSender().orElseThrow();
         return "it was sealed by " + sender
-                + (receipt.realm().partners().contains(sender) ? ", a partner whom your organisation has invited" : "");
+                + organisationOf(opened)
+                        .map(name -> ", for whom the organisation " + name + " vouches")
+                        .orElse(
+                                opened.receipt().realm().partners().contains(sender)
+                                        ? ", a partner whom your organisation has invited"
+                                        : "");
+    }
+
+    /** A realm has no name that anybody has checked, so it goes by a domain that it is pinned for. */
+    static Optional<String> organisationOf(OpenedMail opened) {
+        return opened.vouchingRealm().map(realm -> {
+            String domain = opened.verifiedSender().orElseThrow().domain();
+            return realm.domains().contains(domain)
+                    ? domain
+                    : realm.domains().stream().findFirst().orElse(domain);
+        });
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
+import org.pairmail.core.SenderProof;
 import org.pairmail.engine.mail.content.AttachedFile;
 import org.pairmail.engine.mail.content.HtmlText;
 import org.pairmail.engine.mail.content.MailContent;
@@ -120,6 +121,16 @@ public record ShownMail(
         return opened.isPresent()
                 || failure.filter(cause -> SEALED_BUT_UNOPENED.contains(cause.code()))
                         .isPresent();
+    }
+
+    /** The other organisation that vouches for the sender, by its domain. */
+    public Optional<String> organisation() {
+        return opened.flatMap(Protection::organisationOf);
+    }
+
+    /** The id of the realm on whose pin this mail's status depends. */
+    public Optional<String> proofRealm() {
+        return opened.flatMap(OpenedMail::proof).map(SenderProof::realmId);
     }
 
     public boolean outerFromDiffers() {

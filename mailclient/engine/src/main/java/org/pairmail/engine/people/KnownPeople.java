@@ -110,11 +110,19 @@ public final class KnownPeople {
                         person.resembles());
     }
 
+    /** Another organisation's word counts for the address book's names, and never for the directory's. */
+    public ShownPerson sender(Mailbox claimed, Protection.Level level) {
+        boolean outsider = claimed.canonical()
+                .filter(address -> !isColleague(address.toString()) && !ownDomains.contains(address.domain()))
+                .isPresent();
+        return sender(claimed, level == Protection.Level.VERIFIED || (level.isVerified() && outsider));
+    }
+
     /** The people in one of a mail's headers. */
     public Stream<ShownPerson> in(ShownMail mail, String header) {
-        boolean verified = mail.protection().level() == Protection.Level.VERIFIED;
         return mail.content().headers().mailboxes(header).stream()
-                .map(person -> header.equals("From") ? sender(person, verified) : recipient(person));
+                .map(person ->
+                        header.equals("From") ? sender(person, mail.protection().level()) : recipient(person));
     }
 
     public ShownPerson recipient(Mailbox claimed) {

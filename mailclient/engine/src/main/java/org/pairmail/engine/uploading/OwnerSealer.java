@@ -19,6 +19,7 @@ import org.pairmail.engine.vault.Keyring;
 import org.pairmail.engine.vault.SealingPolicy;
 import org.pairmail.mime.Envelopes;
 import org.pairmail.mime.NonClosingOutputStream;
+import org.pairmail.mime.ProofFields;
 import org.pairmail.support.Failure;
 
 /** Seals a mail for one of the user's own addresses alone. */
@@ -54,7 +55,7 @@ final class OwnerSealer {
         return new OwnerSealer(member.owner, member.sealer.asGuestOf(member.sealer.realm()));
     }
 
-    /** The mail goes inside byte for byte, where {@code MailSealer} would take out its Bcc and give it a date. */
+    /** The mail goes inside byte for byte, but for a sender proof, where {@code MailSealer} would take out its Bcc and give it a date. */
     void seal(byte[] mail, OutputStream out) throws IOException {
         try {
             InternetHeaders headers = new InternetHeaders(new ByteArrayInputStream(mail));
@@ -66,7 +67,11 @@ final class OwnerSealer {
         }
         out.write(Envelopes.BEFORE.getBytes(US_ASCII));
         try (OutputStream base64 = Base64.getMimeEncoder().wrap(new NonClosingOutputStream(out))) {
-            sealer.seal(new ByteArrayInputStream(mail), base64, List.of(owner));
+            sealer.seal(
+                    ProofFields.removedFrom(new ByteArrayInputStream(mail))
+                            .orElseGet(() -> new ByteArrayInputStream(mail)),
+                    base64,
+                    List.of(owner));
         }
         out.write(Envelopes.AFTER.getBytes(US_ASCII));
     }

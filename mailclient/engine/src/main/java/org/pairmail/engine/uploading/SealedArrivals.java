@@ -13,11 +13,15 @@ import org.pairmail.core.Realm;
 import org.pairmail.engine.profile.ProfileContext;
 import org.pairmail.mime.Envelopes;
 import org.pairmail.mime.MimeNode;
+import org.pairmail.plugin.OpenedMail;
 import org.pairmail.protocol.KeySchedule;
 import org.pairmail.protocol.device.Membership;
 
 /** The time of arrival that a mail may be given if it is uploaded with an envelope from elsewhere. */
 final class SealedArrivals {
+
+    /** Of an envelope, enough to tell its kind. */
+    private static final int START_BYTES = 128;
 
     private SealedArrivals() {}
 
@@ -27,7 +31,18 @@ final class SealedArrivals {
             realms.add(membership.realm());
         }
         Instant safe = earliest(Envelopes.labelsIn(ByteBuffer.wrap(mail)), realms, claimed, context.now());
-        return safe.equals(claimed) || isFromAGuest(context, mail) ? claimed : safe;
+        List<MimeNode> envelopes = Envelopes.in(MimeNode.parse(ByteBuffer.wrap(mail)));
+        if (!hasGuest(mail, envelopes)) {
+            return safe;
+        }
+        // A guest's envelope may hold a sender proof, whose key and realm have an age of their own.
+        Optional<OpenedMail> today = envelopes.size() == 1 ? asIfArrivingNow(context, mail) : Optional.empty();
+        if (today.filter(opened ->
+                        opened.proof().isEmpty() || opened.verifiedSender().isPresent())
+                .isPresent()) {
+            return claimed;
+        }
+        return envelopes.size() == 1 && !safe.equals(claimed) ? safe : context.now();
     }
 
     /**
@@ -48,13 +63,19 @@ final class SealedArrivals {
                 .reduce(claimed, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
-    /** Such mail is never verified, whenever it arrives. */
-    private static boolean isFromAGuest(ProfileContext context, byte[] mail) {
+    private static boolean hasGuest(byte[] mail, List<MimeNode> envelopes) throws IOException {
+        boolean found = Envelopes.isFromAGuest(ByteBuffer.wrap(mail));
+        for (MimeNode envelope : envelopes) {
+            found |= Envelopes.isFromAGuest(ByteBuffer.wrap(envelope.content().readNBytes(START_BYTES)));
+        }
+        return found;
+    }
+
+    private static Optional<OpenedMail> asIfArrivingNow(ProfileContext context, byte[] mail) {
         try {
-            return Envelopes.in(MimeNode.parse(ByteBuffer.wrap(mail))).size() == 1
-                    && context.keyring.openFile(mail).receipt().sender().isEmpty();
+            return Optional.of(context.keyring.open(mail, context.now()));
         } catch (IOException doesNotOpenHere) {
-            return false;
+            return Optional.empty();
         }
     }
 }
