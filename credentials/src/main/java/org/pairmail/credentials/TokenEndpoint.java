@@ -46,6 +46,12 @@ public final class TokenEndpoint {
     /** {@code advice} says what to do about a refusal that waiting will not mend. */
     public static Tokens request(TokenRequest asked, SSLSocketFactory sockets, Function<OAuthError, String> advice)
             throws Failure {
+        return response(asked, sockets, advice).getTokens();
+    }
+
+    /** The same, with the fields beside the tokens, such as an ID token. */
+    public static AccessTokenResponse response(
+            TokenRequest asked, SSLSocketFactory sockets, Function<OAuthError, String> advice) throws Failure {
         HTTPRequest request = asked.toHTTPRequest();
         request.setSSLSocketFactory(sockets);
         request.setFollowRedirects(false);
@@ -56,7 +62,7 @@ public final class TokenEndpoint {
         try {
             response = request.send();
             if (response.getStatusCode() == HTTPResponse.SC_OK) {
-                return AccessTokenResponse.parse(response).getTokens();
+                return AccessTokenResponse.parse(response);
             }
         } catch (IOException e) {
             throw new Failure(

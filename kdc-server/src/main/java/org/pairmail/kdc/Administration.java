@@ -80,6 +80,10 @@ public final class Administration {
         return new Provisioning(kdc, transaction, actor);
     }
 
+    public SignOnSetup signOn() {
+        return new SignOnSetup(kdc, actor, role);
+    }
+
     public Move move() throws Failure {
         Rights.requireOwner(role, "move the realm");
         return new Move(kdc, actor);

@@ -89,6 +89,12 @@ public final class Blocks {
         return about(address).isEmpty();
     }
 
+    /** Whether any holder has revoked one of the person's devices at that time or later. */
+    boolean revokedSince(String person, long time) {
+        return first(person, each -> each.kind().isPermanent() && each.time() >= time)
+                .isPresent();
+    }
+
     /** On an invitation that was made at that time. */
     Optional<Applied> onInvitation(String address, long made) {
         return first(address, each -> endsAllDevices(each) && made <= each.time());

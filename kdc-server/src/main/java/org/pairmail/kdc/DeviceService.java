@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
+import org.pairmail.kdc.signon.SignOnSettings;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Invitations;
@@ -20,6 +21,7 @@ import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.MemberStatus;
 import org.pairmail.protocol.ServerNotices;
+import org.pairmail.protocol.SignOnOffer;
 
 /** What a device may learn and do about its own person, keys apart, and what it may learn of colleagues. */
 public final class DeviceService {
@@ -90,6 +92,12 @@ public final class DeviceService {
     private ServerNotices noticesFor(Transaction transaction, DeviceRow device, long epoch) {
         Move.State move = Move.stateIn(transaction);
         String admittedBy = device.hasInvitingDevice() ? "device" : device.inviter();
+        if (admittedBy.equals(Invitations.BY_SIGN_ON)) {
+            admittedBy = SignOnSettings.in(transaction)
+                    .map(settings ->
+                            SignOnOffer.ADMITTED_BY + settings.provider().host())
+                    .orElse(admittedBy);
+        }
         return new ServerNotices(
                 epoch,
                 kdc.isHolder() ? admittedBy : "",

@@ -57,6 +57,7 @@ final class Revoker {
     AccessRevocations.Revocation revokeAll(String person, Set<String> keep) {
         transaction.addresses.closeToSelfService(person);
         int invitations = transaction.invitations.removeFor(person);
+        transaction.signOn.close(person);
         log(
                 "revoke",
                 person,
@@ -89,6 +90,7 @@ final class Revoker {
     /** That device alone. Returns how many open invitations went with it. */
     int revoke(DeviceRow device) {
         log("revoke", device.address(), "device " + device.id());
+        transaction.signOn.close(device.address());
         return transaction.devices.revoke(device);
     }
 
@@ -169,6 +171,7 @@ final class Revoker {
         transaction.keywords.remove(row.address());
         transaction.directory.remove(row.address());
         transaction.scimLinks.remove(row.address());
+        transaction.signOn.remove(row.address());
         transaction.invitations.removeFor(row.address());
         transaction.devices.activeOf(row.address()).forEach(this::revoke);
         transaction

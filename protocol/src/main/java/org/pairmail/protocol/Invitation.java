@@ -171,7 +171,7 @@ public record Invitation(
      */
     public static Invitation parse(String pasted) throws Failure {
         List<Invitation> all = new ArrayList<>();
-        for (String piece : BEFORE_PREFIX.split(WRAPPING.matcher(pasted).replaceAll(""), -1)) {
+        for (String piece : BEFORE_PREFIX.split(unwrapped(pasted), -1)) {
             Matcher found = START.matcher(piece);
             if (found.lookingAt()) {
                 all.add(decode(found.group(1), found.group(2)));
@@ -181,6 +181,10 @@ public record Invitation(
             throw bad("this is not an invitation, which begins with " + PREFIX + "; ask your administrator for one");
         }
         return together(all);
+    }
+
+    static String unwrapped(String pasted) {
+        return WRAPPING.matcher(pasted).replaceAll("");
     }
 
     private static Invitation decode(String version, String encoded) throws Failure {

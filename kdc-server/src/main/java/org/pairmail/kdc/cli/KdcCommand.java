@@ -27,6 +27,7 @@ import picocli.CommandLine.Command;
             RealmCommand.class,
             ConfigureCommand.class,
             SelfServiceCommand.class,
+            SignOnCommand.class,
             ScimCommand.class,
             AuditCommand.class,
             BackupCommand.class,

@@ -20,9 +20,11 @@ import org.pairmail.kdc.Refusal;
 import org.pairmail.kdc.RequestGuard;
 import org.pairmail.kdc.SelfService;
 import org.pairmail.kdc.ServerSecrets;
+import org.pairmail.kdc.SignOn;
 import org.pairmail.kdc.WithdrawalExchange;
 import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.KdcProtocol;
+import org.pairmail.protocol.SignOnOffer;
 import org.pairmail.serving.ServerOptions;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
@@ -39,6 +41,7 @@ final class Routes {
     private final DeviceService deviceService;
     private final KeywordKeys keywords;
     private final SelfService selfService;
+    private final SignOnRoutes signOn;
     private final ServerOptions serving;
     final WorkQueue queue = new WorkQueue();
     private final Metrics metrics = new Metrics(queue);
@@ -69,6 +72,7 @@ final class Routes {
         this.exchange = exchange;
         holder = new HolderRoutes(kdc, secrets, guard, exchange, metrics);
         deviceService = new DeviceService(kdc, guard);
+        signOn = new SignOnRoutes(new SignOn(kdc, secrets, guard));
         keywords = new KeywordKeys(kdc, secrets, guard);
     }
 
@@ -123,6 +127,8 @@ final class Routes {
                         "/v1/keywords/off",
                         queued(request ->
                                 keywords.withdraw(request.source, request.credential(), request.requiredAddress()))),
+                new Route(HandlerType.GET, SignOnOffer.PATH, queued(signOn::offer)),
+                new Route(HandlerType.POST, SignOnOffer.PATH + "/code", this::redeemSignOn),
                 new Route(HandlerType.POST, "/v1/codes", queued(this::requestCode)),
                 new Route(HandlerType.GET, KdcProtocol.WELL_KNOWN, this::realm),
                 new Route(HandlerType.GET, "/v1/openapi.yaml", request -> description()),
@@ -188,6 +194,12 @@ final class Routes {
     private String requestCode(ApiRequest request) throws IOException, ApiRequest.Malformed {
         selfService.requestCode(request.source, request.requiredAddress());
         return "If that address can enrol itself, a code is on its way.\n";
+    }
+
+    /** It waits for the provider, and so keeps out of the queue once its fields are read. */
+    private String redeemSignOn(ApiRequest request) throws Exception {
+        queued(SignOnRoutes::check).to(request);
+        return signOn.redeem(request);
     }
 
     private String metrics(ApiRequest request) throws IOException {

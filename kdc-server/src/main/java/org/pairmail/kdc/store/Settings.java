@@ -52,6 +52,8 @@ public final class Settings {
         OUTSIDERS,
         /** Where first-time readers get the app. */
         APP_URL,
+        /** The settings of single sign-on in JSON, or empty. */
+        SIGN_ON,
         /** The hash of the SCIM token, or empty. */
         SCIM_TOKEN,
         /** "on" if those who join a group by SCIM get its old mail. */

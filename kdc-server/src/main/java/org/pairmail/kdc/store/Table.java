@@ -24,6 +24,7 @@ enum Table {
                     + " approvers state expires_at"),
     OUTSIDERS(1, "address first_period added_by added_at"),
     HOLDERS_SINCE(2, "address person first_period"),
+    SIGN_ON_BINDINGS(1, "address subject state since"),
     SCIM_USERS(1, "id name_key external_id attributes created_at modified_at"),
     SCIM_GROUPS(1, "id name_key external_id attributes created_at modified_at"),
     SCIM_MEMBERS(1, "id group_id user_id"),

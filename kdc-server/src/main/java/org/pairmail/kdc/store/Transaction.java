@@ -14,6 +14,7 @@ public final class Transaction {
     public final Invitations invitations;
     public final Devices devices;
     public final KeywordRows keywords;
+    public final SignOnBindings signOn;
     public final DirectoryRows directory;
     public final WithdrawalLists withdrawals;
     public final HolderReports reports;
@@ -38,6 +39,7 @@ public final class Transaction {
         invitations = new Invitations(rows, now);
         devices = new Devices(rows, now);
         keywords = new KeywordRows(handle, rows, now);
+        signOn = new SignOnBindings(handle, rows, invitations);
         directory = new DirectoryRows(rows);
         withdrawals = new WithdrawalLists(rows, settings, cached);
         reports = new HolderReports(rows);

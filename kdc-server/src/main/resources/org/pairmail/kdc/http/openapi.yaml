@@ -153,7 +153,7 @@ paths:
             A holder adds these, and leaves out the devices and addresses that another holder's withdrawal blocks.
 
                 roster-epoch <number>
-                admitted-by <admin|mail|device|vouchers>
+                admitted-by <admin|mail|device|vouchers|sign-on:PROVIDER>
                 self-service on
           content: {text/plain: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -269,6 +269,44 @@ paths:
       parameters: [{name: address, in: query, required: true, schema: {type: string}}]
       responses:
         "200": {description: It is off}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/sign-on:
+    get:
+      summary: How to sign in at the organisation's OpenID Connect provider
+      responses:
+        "200":
+          description: |
+            The line "off", or these.
+
+                realm <id>
+                tls-pin <pin>
+                provider <the issuer's host>
+                authorization <URL>
+                client <id>
+                max-age <seconds, or 0 for none>
+                port <one that the provider accepts on the device; with none, any>
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/sign-on/code:
+    post:
+      summary: Trades the provider's code for an invitation that lasts an hour
+      description: After "refused:" stands one of not-confirmed, stale, other-tenant, unverified, other-account, not-a-person, renamed and needs-owner.
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              required: [address, code, verifier, port]
+              properties:
+                address: {type: string, description: The one that the user typed}
+                code: {type: string}
+                verifier: {type: string, pattern: "^[0-9a-f]{64}$", description: PKCE's}
+                port: {type: integer, description: The one on the device that the code came to}
+      responses:
+        "200":
+          description: An invitation, for the person's own address
+          content: {text/plain: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/codes:
     post:

@@ -16,6 +16,17 @@ CREATE TABLE reinvitations (
 );
 
 -- Sign-on.
+-- Which account at the provider an address is bound to. subject is the hash of the issuer and its
+-- id for the account, or while state is OPEN, the address that the next account must have.
+CREATE TABLE sign_on_bindings (
+    address TEXT PRIMARY KEY REFERENCES addresses (address),
+    subject TEXT NOT NULL,
+    state   TEXT NOT NULL,
+    since   BIGINT NOT NULL,
+    mac     TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX sign_on_bindings_by_subject ON sign_on_bindings (subject);
+CREATE INDEX sign_on_bindings_by_state ON sign_on_bindings (state);
 
 -- Recovery, and outsiders.
 
