@@ -54,6 +54,10 @@ public final class Settings {
         APP_URL,
         /** The settings of single sign-on in JSON, or empty. */
         SIGN_ON,
+        /** Where browsers reach the console, or empty while it is off. */
+        CONSOLE_URL,
+        /** When the audit log last verified, in Unix seconds, and after a space its head at that time. */
+        AUDIT_CHECKED,
         /** The hash of the SCIM token, or empty. */
         SCIM_TOKEN,
         /** "on" if those who join a group by SCIM get its old mail. */

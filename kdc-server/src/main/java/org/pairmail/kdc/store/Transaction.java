@@ -21,6 +21,8 @@ public final class Transaction {
     public final RecoveryRows recoveries;
     public final OutsiderRows outsiders;
     public final ScimEmails scimEmails;
+    public final AdministratorRows administrators;
+    public final ConsoleTokens consoleTokens;
     public final ScimResources scimUsers;
     public final ScimResources scimGroups;
     public final ScimMembers scimMembers;
@@ -46,6 +48,8 @@ public final class Transaction {
         recoveries = new RecoveryRows(rows);
         outsiders = new OutsiderRows(rows);
         scimEmails = new ScimEmails(handle);
+        administrators = new AdministratorRows(rows);
+        consoleTokens = new ConsoleTokens(rows, now);
         scimUsers = new ScimResources(handle, rows, Table.SCIM_USERS);
         scimGroups = new ScimResources(handle, rows, Table.SCIM_GROUPS);
         scimMembers = new ScimMembers(rows);

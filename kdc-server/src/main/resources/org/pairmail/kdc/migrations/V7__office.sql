@@ -1,5 +1,45 @@
 -- The console's administrators, and their sessions.
 
+-- The console's accounts. subject is empty until the account has signed on.
+CREATE TABLE administrators (
+    address  TEXT PRIMARY KEY,
+    role     TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    added_by TEXT NOT NULL,
+    added_at BIGINT NOT NULL,
+    mac      TEXT NOT NULL DEFAULT ''
+);
+
+-- id is the SHA-256 of the credential's id, and credential its attested credential data in base64url.
+CREATE TABLE passkeys (
+    id         TEXT PRIMARY KEY,
+    address    TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    credential TEXT NOT NULL,
+    counter    BIGINT NOT NULL,
+    added_at   BIGINT NOT NULL,
+    used_at    BIGINT NOT NULL,
+    mac        TEXT NOT NULL DEFAULT ''
+);
+
+-- Sessions, one-time links, and the challenges of sign-ins that have begun.
+CREATE TABLE console_tokens (
+    secret_hash TEXT PRIMARY KEY,
+    kind        TEXT NOT NULL,
+    address     TEXT NOT NULL,
+    created_at  BIGINT NOT NULL,
+    expires_at  BIGINT NOT NULL,
+    data        TEXT NOT NULL,
+    mac         TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX console_tokens_by_expiry ON console_tokens (expires_at);
+
+-- For the console's filters of the audit log.
+CREATE INDEX audit_by_address ON audit (address, number);
+CREATE INDEX audit_by_actor ON audit (actor, number);
+CREATE INDEX audit_by_action ON audit (action, number);
+CREATE INDEX audit_by_time ON audit (time, number);
+
 -- Indexes for the console's lists.
 
 -- Each list's entries in their order, as the class Listing writes them. They are bytes, so that no
