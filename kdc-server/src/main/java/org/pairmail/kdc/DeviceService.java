@@ -19,7 +19,9 @@ import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.protocol.MemberRights;
 import org.pairmail.protocol.MemberStatus;
+import org.pairmail.protocol.Organisations;
 import org.pairmail.protocol.ServerNotices;
 import org.pairmail.protocol.SignOnOffer;
 
@@ -85,7 +87,9 @@ public final class DeviceService {
                             .get(Settings.Name.MAIL_SERVERS)
                             .filter(unused -> member)
                             .orElse(""),
-                    noticesFor(transaction, device, epoch));
+                    noticesFor(transaction, device, epoch),
+                    MemberRights.NONE,
+                    Organisations.NONE);
         });
     }
 

@@ -20,6 +20,7 @@ import org.pairmail.support.Failure;
  * @param oauthClients by mail provider, the organisation's client id there, and after a space any client secret
  * @param gateway the link of the realm's gateway, or empty
  * @param mailServers the organisation's, as {@link MailServers} writes them, or empty
+ * @param organisations those that the administrator has pinned. A partner is told of none
  */
 public record MemberStatus(
         long time,
@@ -31,7 +32,9 @@ public record MemberStatus(
         Map<String, String> oauthClients,
         String gateway,
         String mailServers,
-        ServerNotices notices) {
+        ServerNotices notices,
+        MemberRights rights,
+        Organisations organisations) {
     private static final long MAX_SECONDS = 1L << 40;
 
     public MemberStatus {
@@ -41,6 +44,9 @@ public record MemberStatus(
         mailServers = Objects.requireNonNullElse(mailServers, "");
         // Nor has one of version 3 these.
         notices = Objects.requireNonNullElse(notices, ServerNotices.NONE);
+        // Nor has one of version 4 these.
+        rights = Objects.requireNonNullElse(rights, MemberRights.NONE);
+        organisations = Objects.requireNonNullElse(organisations, Organisations.NONE);
     }
 
     /** From a server with nothing to say of itself. */
@@ -64,7 +70,9 @@ public record MemberStatus(
                 oauthClients,
                 gateway,
                 mailServers,
-                ServerNotices.NONE);
+                ServerNotices.NONE,
+                MemberRights.NONE,
+                Organisations.NONE);
     }
 
     /**
@@ -88,7 +96,9 @@ public record MemberStatus(
         return text
                 + (gateway.isEmpty() ? "" : "gateway " + gateway + "\n")
                 + (mailServers.isEmpty() ? "" : "mail-servers " + mailServers + "\n")
-                + notices.toText();
+                + notices.toText()
+                + rights.toText()
+                + organisations.toText();
     }
 
     public static MemberStatus parse(String text) throws Failure {
@@ -137,7 +147,9 @@ public record MemberStatus(
                                     (first, again) -> first)),
                     fields.atMostOne("gateway").map(FieldFile.Entry::text).orElse(""),
                     fields.atMostOne("mail-servers").map(FieldFile.Entry::text).orElse(""),
-                    ServerNotices.parse(text));
+                    ServerNotices.parse(text),
+                    MemberRights.parse(text),
+                    Organisations.parse(text));
         } catch (MalformedFileException e) {
             throw new Failure(
                     ErrorCode.KDC_ERROR,

@@ -15,13 +15,26 @@ import org.pairmail.core.io.MalformedFileException;
  * @param successor the id of the realm that takes over, or empty
  * @param moveDue whether people should move to the successor now
  * @param lastPeriod the last for which the server gives keys, or {@link #NO_LAST_PERIOD}
+ * @param invitedAt when an administrator last invited a device for this address, in Unix seconds, or 0
  */
 public record ServerNotices(
-        long epoch, String admittedBy, boolean selfService, String successor, boolean moveDue, long lastPeriod) {
+        long epoch,
+        String admittedBy,
+        boolean selfService,
+        String successor,
+        boolean moveDue,
+        long lastPeriod,
+        long invitedAt) {
     public static final long NO_LAST_PERIOD = -1;
     public static final ServerNotices NONE = new ServerNotices(0, "", false, "", false, NO_LAST_PERIOD);
 
     private static final long MAX_U32 = 0xffffffffL;
+
+    /** With no invitation to tell of. */
+    public ServerNotices(
+            long epoch, String admittedBy, boolean selfService, String successor, boolean moveDue, long lastPeriod) {
+        this(epoch, admittedBy, selfService, successor, moveDue, lastPeriod, 0);
+    }
 
     String toText() {
         return (epoch == 0 ? "" : "roster-epoch " + epoch + "\n")
@@ -29,12 +42,21 @@ public record ServerNotices(
                 + (selfService ? "self-service on\n" : "")
                 + (successor.isEmpty() ? "" : "successor " + successor + "\n")
                 + (moveDue ? "move due\n" : "")
-                + (lastPeriod == NO_LAST_PERIOD ? "" : "last-period " + lastPeriod + "\n");
+                + (lastPeriod == NO_LAST_PERIOD ? "" : "last-period " + lastPeriod + "\n")
+                + (invitedAt == 0 ? "" : "invited-at " + invitedAt + "\n");
     }
 
     static ServerNotices parse(String text) throws MalformedFileException {
         FieldFile fields = new FieldFile(
-                text, Set.of("roster-epoch", "admitted-by", "self-service", "successor", "move", "last-period"));
+                text,
+                Set.of(
+                        "roster-epoch",
+                        "admitted-by",
+                        "self-service",
+                        "successor",
+                        "move",
+                        "last-period",
+                        "invited-at"));
         String successor = word(fields, "successor");
         if (!successor.matches("([0-9a-f]{64})?")) {
             throw fields.one("successor").error("it is not a realm's id");
@@ -45,7 +67,8 @@ public record ServerNotices(
                 word(fields, "self-service").equals("on"),
                 successor,
                 word(fields, "move").equals("due"),
-                number(fields, "last-period", NO_LAST_PERIOD));
+                number(fields, "last-period", NO_LAST_PERIOD),
+                number(fields, "invited-at", 0));
     }
 
     private static String word(FieldFile fields, String name) throws MalformedFileException {

@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,13 +21,14 @@ import org.pairmail.plugin.keys.KeyFinder;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.client.DeviceCredentials;
 import org.pairmail.protocol.client.KdcClient;
+import org.pairmail.protocol.device.DomainPin;
 import org.pairmail.protocol.device.Enroller;
-import org.pairmail.protocol.device.Enrolment;
 import org.pairmail.protocol.device.EnrolmentStore;
 import org.pairmail.protocol.device.Enrolments;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.protocol.device.Move;
 import org.pairmail.protocol.device.PendingEnrolment;
+import org.pairmail.protocol.device.RealmPins;
 import org.pairmail.protocol.device.RealmTrustPolicy;
 import org.pairmail.protocol.holders.Holders;
 import org.pairmail.protocol.holders.Requests;
@@ -153,7 +153,19 @@ final class EnrolledKeys implements KeySource, EnrolmentStore {
     public List<Realm> realms() throws IOException {
         otherRealms = realmFiles.realms();
         RealmTrustPolicy.checkNoRival(current().realm(), otherRealms);
+        for (DomainPin overruled : pins().overruled()) {
+            String warning = "realm-conflict: your administrator has pinned the realm " + overruled.realmId() + " for "
+                    + overruled.domain() + ", but " + Settings.REALM
+                    + " names another, which stays in use until you remove it";
+            if (logged.add(warning)) {
+                SessionConfiguration.LOG.log(System.Logger.Level.WARNING, warning);
+            }
+        }
         return allRealms();
+    }
+
+    private RealmPins pins() {
+        return new RealmPins(this, RealmPins.ownPinsOf(otherRealms, Map.of()));
     }
 
     @Override
@@ -167,6 +179,7 @@ final class EnrolledKeys implements KeySource, EnrolmentStore {
         if (holders.isPresent()) {
             holders.get().checkUndisputed(address);
         }
+        pins().checkOutside(address);
     }
 
     @Override
@@ -229,13 +242,8 @@ final class EnrolledKeys implements KeySource, EnrolmentStore {
     }
 
     @Override
-    public List<Realm> allRealms() throws PairmailException {
-        List<Realm> all = new ArrayList<>();
-        for (Enrolment held : enrolments.current()) {
-            all.add(realmIn(held.realm()));
-        }
-        all.addAll(otherRealms);
-        return all;
+    public List<Realm> ownPins() {
+        return otherRealms;
     }
 
     /** A program runs for long, so it keeps them in memory alone. */

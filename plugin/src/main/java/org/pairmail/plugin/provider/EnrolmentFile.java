@@ -33,7 +33,7 @@ import org.pairmail.support.PassphraseLock;
 /** A program's enrolments, under a passphrase. The layout is in docs/storage.md. */
 final class EnrolmentFile {
     private static final String PURPOSE = "enrolment file";
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
     private static final String SECTION_BREAK = "\n\n";
     private static final Set<String> FIELDS = Set.of(
             "pairmail-enrolment",
@@ -87,7 +87,7 @@ final class EnrolmentFile {
                 .toList();
         try {
             long version = sections.get(0).one("pairmail-enrolment").decimalUpTo(Integer.MAX_VALUE);
-            if (version != 1 && version != VERSION) {
+            if (version < 1 || version > VERSION) {
                 throw new Failure(
                         ErrorCode.UNSUPPORTED_VERSION, "a newer Pairmail wrote " + file + "; update Pairmail");
             }
@@ -182,14 +182,26 @@ final class EnrolmentFile {
                                 "leaving " + pending.leaving()),
                         linesOf(pending.device()))));
         contents.attempt.ifPresent(device -> sections.add(linesOf(device)));
-        // What version 1 can hold stays in it, since an older program may share the file.
-        boolean plain = sections.size() == 1
-                && contents.enrolments.pending().isEmpty()
-                && contents.enrolments.finished().stream().noneMatch(Enrolment::hasHolders);
         String text = sections.stream()
                 .map(lines -> lines.collect(Collectors.joining("\n")))
-                .collect(Collectors.joining(SECTION_BREAK, "pairmail-enrolment " + (plain ? 1 : VERSION) + "\n", ""));
+                .collect(Collectors.joining(
+                        SECTION_BREAK,
+                        "pairmail-enrolment " + versionFor(contents.enrolments, sections.size()) + "\n",
+                        ""));
         PrivateFiles.write(file, lock.lock(text.getBytes(UTF_8)));
+    }
+
+    /** The oldest that can hold it, since an older program may share the file. That one must not overlook a pinned realm. */
+    private static int versionFor(Enrolments enrolments, int sections) {
+        if (enrolments.finished().stream()
+                .anyMatch(held -> !held.memberStatus().organisations().pins().isEmpty())) {
+            return VERSION;
+        }
+        return sections == 1
+                        && enrolments.pending().isEmpty()
+                        && enrolments.finished().stream().noneMatch(Enrolment::hasHolders)
+                ? 1
+                : 2;
     }
 
     private static Stream<String> linesOf(DeviceCredentials device) {

@@ -30,6 +30,11 @@ public record Enrolment(
         Map<String, Map<Long, String>> keys,
         SplitDevice split,
         long leftAt) {
+    /** Anyone can write to ever new tags. Past this, their keys are fetched but not stored. */
+    private static final int MAX_STORED_ADDRESSES = 500;
+
+    private static final int MAX_STORED_TAG_KEYS = 2000;
+
     public Enrolment {
         // A vault of version 3 has none.
         split = Objects.requireNonNullElse(split, SplitDevice.NONE);
@@ -100,6 +105,19 @@ public record Enrolment(
                     all.computeIfAbsent(address, unused -> new TreeMap<>()).putAll(periods));
         }
         return new Enrolment(device, realm, memberStatus, checkedAt, all, split, leftAt);
+    }
+
+    /** Whether it is the person's address, alias or shared mailbox itself, and not a tag of one. */
+    boolean holds(String address) {
+        return memberStatus.holdings().stream().anyMatch(held -> held.address().equals(address));
+    }
+
+    boolean hasRoomForAKeyOf(String address) {
+        int tagKeys = keys.entrySet().stream()
+                .filter(each -> !holds(each.getKey()))
+                .mapToInt(each -> each.getValue().size())
+                .sum();
+        return holds(address) || (keys.size() < MAX_STORED_ADDRESSES && tagKeys < MAX_STORED_TAG_KEYS);
     }
 
     boolean has(String address, long period) {

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ import org.pairmail.core.MemberKey;
 
 /** One membership's keys that are ready for use. */
 final class KeysInMemory {
+    private static final int LOCKS = 16;
+
+    private final Map<Long, Object> loading = new ConcurrentHashMap<>();
     /** The least recently used first. */
     private final Map<String, MemberKey> byName = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));
 
@@ -51,5 +55,10 @@ final class KeysInMemory {
 
     static String pairKeysName(MemberKey key) {
         return key.realm().id() + " " + Collections.max(key.periods()) + " " + key.address();
+    }
+
+    /** For loading a key. Periods share a few locks, since a stranger's mail decides which are asked for. */
+    Object lockFor(long period) {
+        return loading.computeIfAbsent(period % LOCKS, unused -> new Object());
     }
 }

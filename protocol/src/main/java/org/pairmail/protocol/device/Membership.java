@@ -43,11 +43,6 @@ public final class Membership {
 
     static final Set<ErrorCode> NO_OUTAGE = Set.of(ErrorCode.NO_SUCH_PERIOD, ErrorCode.NOT_YOURS);
 
-    /** Anyone can write to ever new tags. Past this, their keys are fetched but not stored. */
-    private static final int MAX_STORED_ADDRESSES = 500;
-
-    private static final int MAX_STORED_TAG_KEYS = 2000;
-
     /** A key that is ready for use takes about 130 KB. */
     public static final int MAX_KEYS_IN_MEMORY = 64;
 
@@ -57,6 +52,7 @@ public final class Membership {
     private final Holders holders;
     private final KeysInMemory parsed = new KeysInMemory(this::isCurrent);
 
+    private final Object refreshing = new Object();
     private volatile @Nullable Outage outage;
     private volatile Instant refreshed = Instant.EPOCH;
 
@@ -160,7 +156,9 @@ public final class Membership {
 
     /** For what a stranger's mail can cause. Returns whether the status is up to date. */
     public boolean refreshNowAndThen() {
-        return isWithin(PAUSE, refreshed) || tryRefresh();
+        synchronized (refreshing) {
+            return isWithin(PAUSE, refreshed) || tryRefresh();
+        }
     }
 
     public boolean tryRefresh() {
@@ -175,7 +173,8 @@ public final class Membership {
     private void askMemberStatus() throws IOException {
         MemberStatus fresh = ask(KdcApi::memberStatus);
         // A realm that was left may be a thief's now, and gains no domain or partner.
-        Realm trusted = stored().hasLeft() ? realm() : RealmTrustPolicy.trusted(realm(), fresh, enrolments.allRealms());
+        Realm trusted =
+                stored().hasLeft() ? realm() : RealmTrustPolicy.trusted(realm(), fresh, enrolments.rivalsOf(realmId()));
         refreshed = enrolments.clock().instant();
         change(stored -> stored.withMemberStatus(trusted, fresh, refreshed));
     }
@@ -247,7 +246,9 @@ public final class Membership {
             throw new Failure(ErrorCode.NOT_ENROLLED, "this device has left that realm, and seals nothing under it");
         }
         Instant time = timeForSealing(from.toString());
-        return Sealer.from(key(from.toString(), realm().periodAt(time))).withClock(Clock.fixed(time, ZoneOffset.UTC));
+        // The note around a mail names the key server as this device reaches it.
+        MemberKey key = key(from.toString(), realm().periodAt(time));
+        return Sealer.from(key.withRealm(key.realm().withKdc(kdc()))).withClock(Clock.fixed(time, ZoneOffset.UTC));
     }
 
     /** A slow clock would seal with an old key, which may be one that has since been withdrawn. */
@@ -271,6 +272,17 @@ public final class Membership {
 
     /** From storage, or else from the key server. */
     public MemberKey key(String address, long period) throws IOException {
+        MemberKey key = parsed.get(address, period);
+        if (key != null) {
+            return key.withRealm(realm());
+        }
+        // Threads that miss the same key make one request, and share its pair keys.
+        synchronized (parsed.lockFor(period)) {
+            return load(address, period);
+        }
+    }
+
+    private MemberKey load(String address, long period) throws IOException {
         MemberKey key = parsed.get(address, period);
         if (key == null) {
             try {
@@ -300,13 +312,7 @@ public final class Membership {
     private boolean isCurrent(MemberKey key) {
         return Collections.max(key.periods())
                         >= key.realm().periodAt(enrolments.clock().instant())
-                && isHeld(key.address().toString());
-    }
-
-    /** Whether it is the person's address, alias or shared mailbox itself, and not a tag of one. */
-    private boolean isHeld(String address) {
-        return memberStatus().holdings().stream()
-                .anyMatch(held -> held.address().equals(address));
+                && stored().holds(key.address().toString());
     }
 
     public Map<String, String> pairKeys() {
@@ -335,13 +341,7 @@ public final class Membership {
     private MemberKey fetch(String address, long period) throws IOException {
         Address parsedAddress = Address.parse(address);
         MemberKey fetched = ask(client -> client.fetch(parsedAddress, period));
-        Map<String, Map<Long, String>> keys = stored().keys();
-        int tagKeys = keys.entrySet().stream()
-                .filter(each -> !isHeld(each.getKey()))
-                .mapToInt(each -> each.getValue().size())
-                .sum();
-        if (isHeld(address) || (keys.size() < MAX_STORED_ADDRESSES && tagKeys < MAX_STORED_TAG_KEYS)) {
-
+        if (stored().hasRoomForAKeyOf(address)) {
             change(stored -> stored.withKey(fetched));
         }
         return fetched;

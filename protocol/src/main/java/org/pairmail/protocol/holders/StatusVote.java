@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.pairmail.protocol.MemberStatus;
+import org.pairmail.protocol.Organisations;
 
 /**
  * The status that a device believes, item by item. A new item takes t holders. One that t have named before stays until so
@@ -30,10 +32,21 @@ final class StatusVote {
     private static final int MAX_NAME_LENGTH = 400;
 
     /** Lines that differ between honest holders. */
-    private static final Set<String> NOT_VOTED =
-            Set.of("time", "this-device", "holds", "device", "roster-epoch", "admitted-by");
+    private static final Set<String> NOT_VOTED = Set.of(
+            "time",
+            "this-device",
+            "holds",
+            "device",
+            "roster-epoch",
+            "admitted-by",
+            "invited-at",
+            Organisations.CURRENT,
+            Organisations.REPLACED);
 
-    private static final Set<String> REALM_ITEMS = Set.of("domain", "partner");
+    private static final Set<String> REALM_ITEMS = Set.of("domain", "partner", StatusVote.HAS_REALM);
+
+    /** An item that holders who pin different realms for a domain still have in common. */
+    private static final String HAS_REALM = "has-realm";
 
     private final Quorum quorum;
     private final Poll<MemberStatus> poll;
@@ -59,6 +72,8 @@ final class StatusVote {
         return Stream.of(
                         status.toText().lines().filter(line -> !NOT_VOTED.contains(nameOf(line))),
                         status.holdings().stream().map(StatusVote::itemOf),
+                        status.organisations().pins().stream()
+                                .flatMap(pin -> Stream.of(pin.claim(), HAS_REALM + " " + pin.domain())),
                         status.devices().stream().map(peer -> "device " + peer.id()))
                 .flatMap(items -> items);
     }
@@ -78,8 +93,9 @@ final class StatusVote {
     /** Lines with the same slot exclude each other. */
     private static String slotOf(String line) {
         return switch (nameOf(line)) {
-            case "domain", "partner", "holds", "device" -> line;
-            case "oauth-client" -> "oauth-client " + nameOf(valueOf(line));
+            case "domain", "partner", "holds", "device", "recovered", HAS_REALM, Organisations.REPLACED -> line;
+            case "oauth-client", Organisations.CURRENT, Organisations.REALM ->
+                nameOf(line) + " " + nameOf(valueOf(line));
             default -> nameOf(line);
         };
     }
@@ -92,6 +108,9 @@ final class StatusVote {
         // What was believed keeps its place, so that the order does not depend on who answered first.
         Map<String, String> bySlot = new LinkedHashMap<>();
         Stream.concat(kept.stream(), tally.agreed())
+                // Where t is half of the holders or less, t may have replaced a realm that t others still name.
+                .filter(item -> !nameOf(item).equals(Organisations.CURRENT)
+                        || !tally.isAgreed(Organisations.REPLACED + " " + valueOf(item)))
                 .forEach(item -> bySlot.merge(
                         slotOf(item),
                         item,
@@ -107,16 +126,31 @@ final class StatusVote {
         List<String> lines = new ArrayList<>(List.of(
                 "time " + time(), "this-device " + quorum.device.id(), "roster-epoch " + quorum.roster.epoch()));
         List<MemberStatus.Holding> holdings = new ArrayList<>();
+        // One holder's warning is enough, since it grants nothing.
+        lines.add("invited-at "
+                + poll.answers.values().stream()
+                        .mapToLong(status -> status.notices().invitedAt())
+                        .max()
+                        .orElse(0));
+        Map<String, Long> pinTimes = pinTimes();
         for (String item : believedItems()) {
             switch (nameOf(item)) {
                 case "holds" -> holdings.add(holding(item));
                 case "device" -> lines.add(deviceLine(valueOf(item)));
+                case Organisations.CURRENT, Organisations.REPLACED -> lines.add(item + " " + pinTimes.get(item));
                 default -> lines.add(item);
             }
         }
         holdings.sort(Comparator.comparing(held -> !held.address().equals(quorum.store.address())));
         holdings.forEach(held -> lines.add("holds " + held.kind() + " " + held.firstPeriod() + " " + held.address()));
         return MemberStatus.parse(String.join("\n", lines));
+    }
+
+    /** The earliest that anyone names, so that no holder can lengthen the life of a replaced realm. */
+    private Map<String, Long> pinTimes() {
+        return Stream.concat(poll.answers.values().stream(), quorum.store.believed().stream())
+                .flatMap(status -> status.organisations().pins().stream())
+                .collect(Collectors.toMap(Organisations.Pin::claim, Organisations.Pin::time, Math::min));
     }
 
     /** From the first period for which t holders may give shares, so that one which answers early cannot hide old keys. */
@@ -170,15 +204,21 @@ final class StatusVote {
         return poll.answers.values().stream().map(MemberStatus::time).sorted().toList();
     }
 
-    /** The domains and partners that are not believed, though one holder names them and no t deny them. */
+    /**
+     * The domains and partners that are not believed, though one holder names them and no t deny them. Also the domains
+     * of other organisations for which no one realm has t holders. */
     private List<String> disputed() {
         Set<String> believed = new HashSet<>(believedItems());
+        Set<String> slots = believed.stream().map(StatusVote::slotOf).collect(Collectors.toSet());
         // Too few answers settle no earlier dispute.
         Stream<String> earlier = poll.hasQuorum() ? Stream.empty() : quorum.device.disputed().stream();
         Stream<String> named = poll.answers.values().stream()
                 .flatMap(status -> itemsIn(status)
                         .filter(item -> REALM_ITEMS.contains(nameOf(item)) && item.length() <= MAX_DISPUTED_LENGTH)
-                        .filter(item -> !believed.contains(item) && !tally.isDenied(item))
+                        .filter(item -> nameOf(item).equals(HAS_REALM)
+                                ? !slots.contains(Organisations.CURRENT + " " + valueOf(item))
+                                        && (believed.contains(item) || !tally.isDenied(item))
+                                : !believed.contains(item) && !tally.isDenied(item))
                         .limit(MAX_DISPUTED))
                 .map(StatusVote::valueOf);
         return Stream.concat(earlier, named)

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.pairmail.core.PairmailException;
-import org.pairmail.core.Realm;
 import org.pairmail.core.io.PrivateFiles;
 import org.pairmail.credentials.PassphraseStrength;
 import org.pairmail.protocol.MemberStatus;
@@ -38,7 +37,8 @@ public final class KeyBackup {
                 Map.of(),
                 VaultContents.Anonymity.NONE,
                 Map.of(),
-                List.of());
+                List.of(),
+                all.pinHistory());
         PrivateFiles.write(file, PassphraseLock.create(PURPOSE, passphrase).lock(Vault.JSON.writeValueAsBytes(keys)));
     }
 
@@ -54,16 +54,7 @@ public final class KeyBackup {
             vault.update(contents ->
                     contents.withEnrolments(restoring(old, saved.allEnrolments(), contents.allEnrolments(), keyring)));
         }
-        for (String text : saved.realms()) {
-            Realm realm = keyring.realmIn(text);
-            if (keyring.formerMemberships().stream()
-                            .noneMatch(former -> former.realmId().equals(realm.id()))
-                    && keyring.allRealms().stream()
-                            .allMatch(held -> !held.id().equals(realm.id())
-                                    && Collections.disjoint(held.domains(), realm.domains()))) {
-                keyring.pin(realm);
-            }
-        }
+        keyring.others.restore(saved);
         return saved.enrolments().stream()
                 .map(enrolment -> enrolment.device().address())
                 .distinct()

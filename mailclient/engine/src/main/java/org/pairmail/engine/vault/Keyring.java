@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -27,7 +28,6 @@ import org.pairmail.protocol.device.Enroller;
 import org.pairmail.protocol.device.Enrolment;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.protocol.device.Move;
-import org.pairmail.protocol.device.RealmTrustPolicy;
 import org.pairmail.protocol.holders.EnrolmentProgress;
 import org.pairmail.protocol.holders.Holders;
 import org.pairmail.protocol.holders.KnownHolder;
@@ -35,9 +35,12 @@ import org.pairmail.protocol.holders.Requests;
 import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
+import org.pairmail.support.Tokens;
 
 /** A profile's realms: those that it is enrolled in, and those of other organisations that it has pinned. */
 public final class Keyring {
+    public final OtherRealms others;
+
     private final Profile profile;
     private static final Duration PAST_KEYS_ARE_SOUGHT_FOR = Duration.ofDays(30);
 
@@ -54,6 +57,7 @@ public final class Keyring {
         this.vault = vault;
         requests = new Requests(kdcs);
         enrolmentStore = new VaultEnrolmentStore(vault);
+        others = new OtherRealms(vault, enrolmentStore);
         enroller = new Enroller(enrolmentStore, requests, this::membership);
     }
 
@@ -112,7 +116,7 @@ public final class Keyring {
     /** With too few invitations to a split realm it throws {@code MISSING_INVITATIONS}, and keeps what it has. */
     public Membership enrol(Invitation invitation, String deviceName, Move.Consent consent) throws IOException {
         Membership membership = enroller.enrol(invitation, deviceName, consent);
-        believeAnew();
+        others.believeAnew();
         return membership;
     }
 
@@ -131,14 +135,15 @@ public final class Keyring {
         enrolmentStore.change(all -> all.withoutPendingOf(address));
     }
 
-    /** Refuses a recipient for whom no realm speaks only because a split realm's holders disagree. */
+    /** Refuses a recipient for whom no realm speaks only because a split realm's holders disagree, or its pin cannot be used. */
     public void checkUndisputed(Address recipient) throws IOException {
-        if (allRealms().stream().noneMatch(realm -> realm.speaksFor(recipient))) {
+        if (realmsFor(List.of(recipient)).stream().noneMatch(realm -> realm.speaksFor(recipient))) {
             for (Holders holders : memberships().stream()
                     .flatMap(membership -> membership.holders().stream())
                     .toList()) {
                 holders.checkUndisputed(recipient);
             }
+            others.pins().checkOutside(recipient);
         }
     }
 
@@ -152,63 +157,63 @@ public final class Keyring {
         requests.close();
     }
 
-    /** A new realm's domains take the place of other realms' partners in them. */
-    private void believeAnew() throws IOException {
-        for (Enrolment held : enrolmentStore.enrolments().current()) {
-            Realm trusted =
-                    RealmTrustPolicy.trusted(enrolmentStore.realmIn(held.realm()), held.memberStatus(), allRealms());
-            if (!trusted.toText().equals(held.realm())) {
-                vault.update(contents -> contents.withEnrolment(contents.enrolment(held.id())
-                        .orElseThrow()
-                        .withMemberStatus(trusted, held.memberStatus(), Instant.ofEpochSecond(held.checkedAt()))));
-            }
-        }
-    }
-
     public static String usualDeviceName() {
         return System.getProperty("os.name");
     }
 
-    /** Those of other organisations, which are written to as a guest. */
+    /** Those of other organisations that were pinned on this device. */
     public List<Realm> otherRealms() throws PairmailException {
-        return enrolmentStore.realmsIn(vault.contents().realms());
+        return enrolmentStore.ownPins();
     }
 
     /** Refuses what {@link #pin} would refuse. */
     public void checkPinnable(Realm realm) throws IOException {
-        if (realm.domains().isEmpty()) {
-            throw new Failure(ErrorCode.BAD_REALM, "the realm file names no domain; say which it is for");
-        }
-        for (Realm held : enrolmentStore.enrolledRealms()) {
-            if (held.id().equals(realm.id())) {
-                throw new Failure(ErrorCode.REALM_CONFLICT, "you are a member of that realm already");
-            }
-        }
-        if (formerMemberships().stream().anyMatch(former -> former.realmId().equals(realm.id()))) {
-            throw new Failure(ErrorCode.REALM_CONFLICT, "this device has left that realm, and seals nothing under it");
-        }
-        RealmTrustPolicy.checkNoRival(realm, allRealms());
+        others.checkPinnable(realm);
     }
 
-    /** For its domains alone: another organisation's word on single outsiders is not taken. */
+    /** For exactly its domains. */
     public void pin(Realm realm) throws IOException {
-        checkPinnable(realm);
-        vault.update(contents -> contents.withRealms(Stream.concat(
-                        without(realm.id(), contents).stream(),
-                        Stream.of(realm.withPartners(List.of()).toText()))
-                .toList()));
-        believeAnew();
+        others.pin(realm);
     }
 
     public void unpin(Realm realm) throws IOException {
-        vault.update(contents -> contents.withRealms(without(realm.id(), contents)));
+        others.remove(otherRealms().stream()
+                .filter(held -> held.id().equals(realm.id()))
+                .flatMap(held -> held.domains().stream())
+                .toList());
     }
 
-    private List<String> without(String realmId, VaultContents contents) throws PairmailException {
-        return enrolmentStore.realmsIn(contents.realms()).stream()
-                .filter(held -> !held.id().equals(realmId))
-                .map(Realm::toText)
-                .toList();
+    /** By realm id, a text that changes whenever a proof that names that realm might be judged otherwise. */
+    public Map<String, String> pinStates() throws PairmailException {
+        Map<String, String> states = new TreeMap<>(others.pins().states());
+        for (Enrolment held : vault.contents().enrolments()) {
+            states.merge(held.device().realmId(), Tokens.hash(held.realm() + held.leftAt()), String::concat);
+        }
+        return states;
+    }
+
+    /** The same in every process. It changes whenever mail that would not open might. */
+    public String state() {
+        return Tokens.hash(vault.contents().enrolments().stream()
+                .map(held -> List.of(
+                        held.id(),
+                        held.realm(),
+                        held.leftAt(),
+                        held.device().kdc(),
+                        // Enrolling again may bring keys that a revoked device was refused.
+                        held.memberStatus().device(),
+                        held.split().holders().stream()
+                                .map(KnownHolder::admitted)
+                                .toList(),
+                        held.memberStatus().holdings(),
+                        new TreeMap<>(held.memberStatus().rights().recovered()),
+                        held.keys().entrySet().stream()
+                                .map(keys -> keys.getKey()
+                                        + new TreeSet<>(keys.getValue().keySet()))
+                                .sorted()
+                                .toList()))
+                .toList()
+                .toString());
     }
 
     Clock clock() {
@@ -234,6 +239,7 @@ public final class Keyring {
                                 .map(KnownHolder::admitted)
                                 .toList(),
                         held.memberStatus().holdings(),
+                        held.memberStatus().rights().recovered(),
                         held.keys().keySet()))
                 .toList()
                 .hashCode();
@@ -258,6 +264,14 @@ public final class Keyring {
                     .forEach(problems::add);
         }
         fetchKeysOfRealmsJustLeft();
+        try {
+            others.changes().stream()
+                    .filter(change -> !change.declined())
+                    .map(RealmChange::asWarning)
+                    .forEach(problems::add);
+        } catch (PairmailException unreadable) {
+            problems.add(Failure.of(unreadable));
+        }
         return problems;
     }
 
@@ -280,8 +294,10 @@ public final class Keyring {
         return new KeyFinder(everyMembership(), ByteBuffer.wrap(file), Optional.empty(), SizeLimit.ofMail()).open();
     }
 
-    List<Realm> allRealms() throws PairmailException {
-        return enrolmentStore.allRealms();
+    /** Those that the device is enrolled in, and then the pinned ones that speak for any of these. */
+    List<Realm> realmsFor(List<Address> recipients) throws PairmailException {
+        return Stream.concat(enrolmentStore.enrolledRealms().stream(), others.pins().speakingFor(recipients).stream())
+                .toList();
     }
 
     Realm realmIn(String text) throws PairmailException {

@@ -41,7 +41,9 @@ public final class SealingPolicy {
         if (own.isPresent() && own.get().realm().speaksFor(recipient)) {
             return Reach.VERIFIED;
         }
-        return keyring.allRealms().stream().anyMatch(realm -> realm.speaksFor(recipient)) ? Reach.GUEST : Reach.NONE;
+        return keyring.realmsFor(List.of(recipient)).stream().anyMatch(realm -> realm.speaksFor(recipient))
+                ? Reach.GUEST
+                : Reach.NONE;
     }
 
     /** As a member within the address's own realm, if it has one, and otherwise as a guest. */
@@ -66,7 +68,8 @@ public final class SealingPolicy {
         Sealer sealer = own.isPresent()
                 ? own.get().sealer(from)
                 : Sealer.asGuest(first().realm()).withClock(keyring.clock());
-        MailSealer untagged = MailSealer.using(keyring.sealers.apply(sealer)).withOtherRealms(keyring.allRealms());
+        MailSealer untagged =
+                MailSealer.using(keyring.sealers.apply(sealer)).withOtherRealms(keyring.realmsFor(recipients));
         return own.isPresent() ? tagging(untagged, draft, recipients, own.get(), sealer.period()) : untagged;
     }
 
@@ -103,7 +106,7 @@ public final class SealingPolicy {
 
     /** A guest of the recipient's realm, whichever that is. It asks no server, and uses no helper. */
     public Sealer guestFor(Address recipient) throws IOException {
-        return Sealer.asGuest(keyring.allRealms().stream()
+        return Sealer.asGuest(keyring.realmsFor(List.of(recipient)).stream()
                         .filter(realm -> realm.speaksFor(recipient))
                         .findFirst()
                         .orElseThrow(() -> new PairmailException(

@@ -171,7 +171,7 @@ public final class Vault {
     static VaultContents parse(byte[] json, String what) throws IOException {
         try {
             JsonNode tree = JSON.readTree(json);
-            if (!Set.of(1, 2, 3, VaultContents.VERSION)
+            if (!Set.of(1, 2, 3, 4, VaultContents.VERSION)
                     .contains(tree.path("version").asInt())) {
                 throw new Failure(
                         ErrorCode.UNSUPPORTED_VERSION, "a newer Pairmail wrote the " + what + "; update Pairmail");

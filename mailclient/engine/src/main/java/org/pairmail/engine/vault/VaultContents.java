@@ -19,7 +19,7 @@ import org.pairmail.support.Tokens;
  *
  * @param storeKey the key of the local mail store, in hexadecimal
  * @param attempts by the hash of the invitation, the enrolments whose reply has not come yet
- * @param realms the realm files of other organisations
+ * @param realms the realm files of other organisations that were pinned on this device
  * @param pairKeys by realm, period and own address, in base64
  * @param invitedNames by address, the name that its invitation carried
  * @param pending the enrolments in split realms that still lack invitations
@@ -34,7 +34,8 @@ record VaultContents(
         Map<String, String> pairKeys,
         Anonymity anonymity,
         Map<String, String> invitedNames,
-        List<PendingEnrolment> pending) {
+        List<PendingEnrolment> pending,
+        PinHistory pinHistory) {
     /**
      * What anonymous mail needs.
      *
@@ -52,9 +53,11 @@ record VaultContents(
         invitedNames = Objects.requireNonNullElse(invitedNames, Map.of());
         // Nor has version 3 these.
         pending = Objects.requireNonNullElse(pending, List.of());
+        // Nor has version 4 this.
+        pinHistory = Objects.requireNonNullElse(pinHistory, PinHistory.NONE);
     }
 
-    static final int VERSION = 4;
+    static final int VERSION = 5;
 
     static VaultContents fresh() {
         return new VaultContents(
@@ -67,19 +70,40 @@ record VaultContents(
                 Map.of(),
                 Anonymity.NONE,
                 Map.of(),
-                List.of());
+                List.of(),
+                PinHistory.NONE);
     }
 
     VaultContents withAnonymity(Anonymity other) {
         return new VaultContents(
-                version, storeKey, enrolments, attempts, accounts, realms, pairKeys, other, invitedNames, pending);
+                version,
+                storeKey,
+                enrolments,
+                attempts,
+                accounts,
+                realms,
+                pairKeys,
+                other,
+                invitedNames,
+                pending,
+                pinHistory);
     }
 
     VaultContents withInvitedName(String address, String name) {
         Map<String, String> more = new HashMap<>(invitedNames);
         more.put(address, name);
         return new VaultContents(
-                version, storeKey, enrolments, attempts, accounts, realms, pairKeys, anonymity, more, pending);
+                version,
+                storeKey,
+                enrolments,
+                attempts,
+                accounts,
+                realms,
+                pairKeys,
+                anonymity,
+                more,
+                pending,
+                pinHistory);
     }
 
     Optional<Enrolment> enrolment(String id) {
@@ -90,7 +114,17 @@ record VaultContents(
         Map<String, DeviceCredentials> more = new HashMap<>(attempts);
         more.putIfAbsent(invitationHash, device);
         return new VaultContents(
-                version, storeKey, enrolments, more, accounts, realms, pairKeys, anonymity, invitedNames, pending);
+                version,
+                storeKey,
+                enrolments,
+                more,
+                accounts,
+                realms,
+                pairKeys,
+                anonymity,
+                invitedNames,
+                pending,
+                pinHistory);
     }
 
     Enrolments allEnrolments() {
@@ -114,7 +148,8 @@ record VaultContents(
                 pairKeys,
                 anonymity,
                 invitedNames,
-                all.pending());
+                all.pending(),
+                pinHistory);
     }
 
     VaultContents withAccount(Account account) {
@@ -123,17 +158,62 @@ record VaultContents(
 
     VaultContents withAccounts(List<Account> all) {
         return new VaultContents(
-                version, storeKey, enrolments, attempts, all, realms, pairKeys, anonymity, invitedNames, pending);
+                version,
+                storeKey,
+                enrolments,
+                attempts,
+                all,
+                realms,
+                pairKeys,
+                anonymity,
+                invitedNames,
+                pending,
+                pinHistory);
     }
 
     VaultContents withRealms(List<String> others) {
         return new VaultContents(
-                version, storeKey, enrolments, attempts, accounts, others, pairKeys, anonymity, invitedNames, pending);
+                version,
+                storeKey,
+                enrolments,
+                attempts,
+                accounts,
+                others,
+                pairKeys,
+                anonymity,
+                invitedNames,
+                pending,
+                pinHistory);
+    }
+
+    VaultContents withPinHistory(PinHistory other) {
+        return new VaultContents(
+                version,
+                storeKey,
+                enrolments,
+                attempts,
+                accounts,
+                realms,
+                pairKeys,
+                anonymity,
+                invitedNames,
+                pending,
+                other);
     }
 
     VaultContents withPairKeys(Map<String, String> all) {
         return new VaultContents(
-                version, storeKey, enrolments, attempts, accounts, realms, all, anonymity, invitedNames, pending);
+                version,
+                storeKey,
+                enrolments,
+                attempts,
+                accounts,
+                realms,
+                all,
+                anonymity,
+                invitedNames,
+                pending,
+                pinHistory);
     }
 
     private static <T> List<T> replacing(List<T> list, T entry, Function<T, String> key) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.pairmail.core.Options;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
@@ -69,10 +68,8 @@ final class VaultEnrolmentStore implements EnrolmentStore {
     }
 
     @Override
-    public List<Realm> allRealms() throws PairmailException {
-        return Stream.concat(
-                        enrolledRealms().stream(), realmsIn(vault.contents().realms()).stream())
-                .toList();
+    public List<Realm> ownPins() throws PairmailException {
+        return realmsIn(vault.contents().realms());
     }
 
     @Override

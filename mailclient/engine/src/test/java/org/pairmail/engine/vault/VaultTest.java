@@ -79,7 +79,7 @@ class VaultTest {
         Files.createDirectories(profile.folder());
         Files.write(
                 profile.vaultFile(),
-                PassphraseLock.create("vault", PASSPHRASE).lock("{\"version\":5}".getBytes(UTF_8)));
+                PassphraseLock.create("vault", PASSPHRASE).lock("{\"version\":6}".getBytes(UTF_8)));
 
         assertThatThrownBy(() -> Vault.unlock(profile, PASSPHRASE)).hasMessageContaining("newer Pairmail");
     }
