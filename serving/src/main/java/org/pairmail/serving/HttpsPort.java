@@ -11,7 +11,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
@@ -48,6 +52,18 @@ public final class HttpsPort implements AutoCloseable {
             String option,
             Consumer<RoutesConfig> routes)
             throws Failure {
+        this(serving, Optional.of(keys), log, maxBodyBytes, option, routes);
+    }
+
+    /** With no keys it speaks plain HTTP, which is for loopback alone. */
+    public HttpsPort(
+            ServerOptions serving,
+            Optional<ServerKeys> keys,
+            ThrottledLog log,
+            int maxBodyBytes,
+            String option,
+            Consumer<RoutesConfig> routes)
+            throws Failure {
         ConnectionLimiter connections = new ConnectionLimiter("HTTPS", LIMITS, log);
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -62,7 +78,8 @@ public final class HttpsPort implements AutoCloseable {
             throw ServerOptions.cannotListen(serving.address(), e, option);
         }
         String host = serving.host();
-        url = URI.create("https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + javalin.port());
+        url = URI.create((keys.isPresent() ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host)
+                + ":" + javalin.port());
     }
 
     private static void bound(Server server, int maxBodyBytes) {
@@ -75,20 +92,18 @@ public final class HttpsPort implements AutoCloseable {
     private static ServerConnector connector(
             Server server,
             HttpConfiguration http,
-            ServerKeys keys,
+            Optional<ServerKeys> keys,
             ServerOptions serving,
             ConnectionLimiter connections) {
         http.setSendServerVersion(false);
         http.addCustomizer(new SecureRequestCustomizer(false));
-        SslConnectionFactory tls = new SslConnectionFactory(keys.forJetty(), "http/1.1");
-        ServerConnector connector = serving.proxied()
-                ? new WatchedConnector(
-                        server,
-                        connections,
-                        new ProxyConnectionFactory(tls.getProtocol()),
-                        tls,
-                        new HttpConnectionFactory(http))
-                : new WatchedConnector(server, connections, tls, new HttpConnectionFactory(http));
+        List<ConnectionFactory> layers = new ArrayList<>();
+        keys.ifPresent(own -> layers.add(new SslConnectionFactory(own.forJetty(), "http/1.1")));
+        layers.add(new HttpConnectionFactory(http));
+        if (serving.proxied()) {
+            layers.add(0, new ProxyConnectionFactory(layers.get(0).getProtocol()));
+        }
+        ServerConnector connector = new WatchedConnector(server, connections, layers.toArray(ConnectionFactory[]::new));
         connector.setHost(serving.address().getAddress().getHostAddress());
         connector.setPort(serving.address().getPort());
         connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());

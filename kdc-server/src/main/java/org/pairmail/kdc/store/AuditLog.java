@@ -1,7 +1,16 @@
 package org.pairmail.kdc.store;
 
 import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.ResultIterator;
 
@@ -62,19 +71,70 @@ public final class AuditLog {
     public void requestContext(Visitor visitor) throws IOException {
         try (ResultIterator<AuditEntry> entries = handle.select("SELECT * FROM audit ORDER BY number")
                 .setFetchSize(ROWS_AT_A_TIME)
-                .map((row, context) -> new AuditEntry(
-                        row.getLong("number"),
-                        Instant.ofEpochSecond(row.getLong("time")),
-                        row.getString("actor"),
-                        row.getString("source"),
-                        row.getString("action"),
-                        row.getString("address"),
-                        row.getString("detail"),
-                        row.getString("hash")))
+                .map((row, context) -> entryIn(row))
                 .iterator()) {
             while (entries.hasNext()) {
                 visitor.requestContext(entries.next());
             }
         }
+    }
+
+    /** The newest entries below a number, the newest first. They are not verified. */
+    public List<AuditEntry> search(AuditFilter filter, long below, int limit) {
+        StringBuilder sql = new StringBuilder("SELECT * FROM audit WHERE number >= ? AND number < ?");
+        List<Object> values = new ArrayList<>(List.of(
+                filter.from().map(this::firstSince).orElse(0L),
+                Math.min(below, filter.before().map(this::firstSince).orElse(below))));
+        List<String> columns = List.of("address", "actor", "action");
+        List<String> wanted = List.of(filter.address(), filter.actor(), filter.action());
+        // Only the first, which narrows most, may use its index. SQLite would as soon take that of the action.
+        String unindexed = "";
+        for (int i = 0; i < columns.size(); i++) {
+            if (!wanted.get(i).isEmpty()) {
+                sql.append(" AND ").append(columns.get(i)).append(unindexed).append(" = ?");
+                values.add(wanted.get(i));
+                unindexed = " || ''";
+            }
+        }
+        values.add(limit);
+        return handle.select(sql + " ORDER BY number DESC LIMIT ?", values.toArray())
+                .map((row, context) -> entryIn(row))
+                .list();
+    }
+
+    public Optional<AuditEntry> last(AuditFilter filter) {
+        return search(filter, Long.MAX_VALUE, 1).stream().findFirst();
+    }
+
+    /** How many entries with an action each day has, from a day on, in UTC. */
+    public Map<LocalDate, Long> countsByDay(String action, LocalDate from) {
+        Map<LocalDate, Long> counts = new HashMap<>();
+        handle.select(
+                        "SELECT time / 86400, COUNT(*) FROM audit WHERE action = ? AND number >= ? GROUP BY 1",
+                        action,
+                        firstSince(from.atStartOfDay().toInstant(ZoneOffset.UTC)))
+                .map((row, context) -> Map.entry(LocalDate.ofEpochDay(row.getLong(1)), row.getLong(2)))
+                .forEach(day -> counts.put(day.getKey(), day.getValue()));
+        return counts;
+    }
+
+    private long firstSince(Instant time) {
+        return handle.select(
+                        "SELECT number FROM audit WHERE time >= ? ORDER BY time, number LIMIT 1", time.getEpochSecond())
+                .mapTo(long.class)
+                .findOne()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private static AuditEntry entryIn(ResultSet row) throws SQLException {
+        return new AuditEntry(
+                row.getLong("number"),
+                Instant.ofEpochSecond(row.getLong("time")),
+                row.getString("actor"),
+                row.getString("source"),
+                row.getString("action"),
+                row.getString("address"),
+                row.getString("detail"),
+                row.getString("hash"));
     }
 }

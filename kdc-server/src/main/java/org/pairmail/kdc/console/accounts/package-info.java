@@ -1,0 +1,5 @@
+/** Signing in to the console, and the pages for administrators' accounts. */
+@NullMarked
+package org.pairmail.kdc.console.accounts;
+
+import org.jspecify.annotations.NullMarked;
