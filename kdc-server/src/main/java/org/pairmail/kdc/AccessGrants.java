@@ -3,13 +3,8 @@ package org.pairmail.kdc;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
@@ -74,100 +69,78 @@ public final class AccessGrants {
                 .get(0);
     }
 
+    /** What {@link #invite} would do now, or its refusal. */
+    public InvitationPlan plan(List<Invitee> invitees, Terms terms, ValidationErrors errors) throws IOException {
+        checkMayInvite();
+        return kdc.database.read(
+                transaction -> new InvitationPlanner(kdc, transaction, role, terms).plan(invitees, errors));
+    }
+
     /** One invitation for each distinct address. There is none at all if {@code errors} has, or gets, an entry. */
     public List<Invitation> invite(List<Invitee> invitees, Terms terms, ValidationErrors errors) throws IOException {
+        checkMayInvite();
+        return kdc.database.write(transaction ->
+                carryOut(transaction, new InvitationPlanner(kdc, transaction, role, terms).plan(invitees, errors)));
+    }
+
+    /** Does exactly what the plan with that digest has shown, or nothing. */
+    public List<Invitation> inviteAsPlanned(List<Invitee> invitees, Terms terms, String digest) throws IOException {
+        checkMayInvite();
+        return kdc.database.write(transaction -> {
+            InvitationPlan plan =
+                    new InvitationPlanner(kdc, transaction, role, terms).plan(invitees, new ValidationErrors());
+            if (!plan.digest().equals(digest)) {
+                throw new Failure(
+                        ErrorCode.UNCONFIRMED, "something has changed since the preview, so nobody was invited");
+            }
+            return carryOut(transaction, plan);
+        });
+    }
+
+    private void checkMayInvite() throws IOException {
         Rights.requireHelpDesk(role, "invite");
         if (kdc.isHolder()) {
             kdc.rosterAsHolder();
         }
-        return kdc.database.write(transaction -> {
-            Set<String> waiting = terms.newOnly
-                    ? transaction.invitations.open().stream()
-                            .map(Invitations.Row::address)
-                            .collect(Collectors.toSet())
-                    : Set.of();
-            Blocks blocks = new Blocks(kdc, transaction);
-            Set<Address> seen = new HashSet<>();
-            List<Invitation> invitations = new ArrayList<>();
+    }
 
-            for (Invitee invitee : invitees) {
-                String address = invitee.address.toString();
-                Optional<AddressRow> row = transaction.addresses.find(address);
-                boolean known = terms.newOnly
-                        && (waiting.contains(address)
-                                || transaction.devices.activeOf(address).stream()
-                                        .anyMatch(device -> blocks.on(device).isEmpty())
-                                || row.filter(found -> !found.isPerson()
-                                                || found.suspended()
-                                                || blocks.on(found).isPresent())
-                                        .isPresent());
-                try {
-                    if (seen.add(invitee.address) && !known) {
-                        // An old list must not bring a leaver back.
-                        if (!invitee.place.isEmpty()
-                                && row.filter(found -> found.kind() == AddressRow.Kind.RETIRED)
-                                        .isPresent()) {
-                            throw new Failure(
-                                    ErrorCode.ADDRESS_TAKEN,
-                                    address
-                                            + " is retired; remove the row, or for a new holder, invite the address alone");
-                        }
-                        invitations.add(
-                                invite(transaction, invitee.address, terms).withName(invitee.name));
-                    }
-                } catch (IOException e) {
-                    errors.add(invitee.place, Failure.of(e));
-                }
+    private List<Invitation> carryOut(Transaction transaction, InvitationPlan plan) throws IOException {
+        List<Invitation> invitations = new ArrayList<>();
+        for (InvitationPlan.Step step : plan.steps()) {
+            if (step.outcome() != InvitationPlan.Outcome.LEFT_OUT) {
+                invitations.add(invite(transaction, step, plan.terms()));
             }
-            errors.throwIfAny();
-            describe(transaction, invitees);
-            return invitations;
-        });
-    }
-
-    /** Also those who needed no invitation, so that a newer list brings the directory up to date. */
-    private void describe(Transaction transaction, List<Invitee> invitees) {
-        Map<Address, List<Invitee>> byAddress = invitees.stream()
-                .collect(Collectors.groupingBy(Invitee::address, LinkedHashMap::new, Collectors.toList()));
-        // Some lists have a row for each group that a person is in.
-        byAddress.forEach((address, rows) -> new Directory(kdc, actor)
-                .describe(
-                        transaction,
-                        address,
-                        rows.stream()
-                                .map(Invitee::name)
-                                .filter(name -> !name.isEmpty())
-                                .findFirst(),
-                        rows.get(0)
-                                .groups
-                                .map(first -> rows.stream()
-                                        .flatMap(row -> row.groups.orElse(List.of()).stream())
-                                        .toList())));
-    }
-
-    private Invitation invite(Transaction transaction, Address address, Terms terms) throws IOException {
-        boolean partner = !kdc.realm.speaksFor(address)
-                && (terms.partners
-                        || transaction
-                                .addresses
-                                .find(address.toString())
-                                .filter(AddressRow::isPerson)
-                                .isPresent());
-        AddressRow row = new AddressAssignments(kdc, transaction)
-                .claim(address, partner ? AddressRow.Kind.PARTNER : AddressRow.Kind.MEMBER);
-        if (row.suspended()) {
-            throw new Failure(ErrorCode.SUSPENDED, address + " is suspended; first run: pairmail kdc resume");
         }
-        new Blocks(kdc, transaction).checkNoneOn(row);
+        // Also those who needed no invitation, so that a newer list brings the directory up to date.
+        plan.steps().stream()
+                .filter(InvitationPlan.Step::described)
+                .map(InvitationPlan.Step::invitee)
+                .forEach(invitee -> new Directory(kdc, actor)
+                        .describe(
+                                transaction,
+                                invitee.address,
+                                Optional.of(invitee.name).filter(name -> !name.isEmpty()),
+                                invitee.groups));
+        return invitations;
+    }
+
+    private Invitation invite(Transaction transaction, InvitationPlan.Step step, Terms terms) throws IOException {
+        String address = new AddressAssignments(kdc, transaction)
+                .claim(step.invitee().address, step.partner() ? AddressRow.Kind.PARTNER : AddressRow.Kind.MEMBER)
+                .address();
         if (terms.cancellation == Cancellation.ALL) {
-            transaction.invitations.removeFor(row.address());
+            transaction.invitations.removeFor(address);
         } else if (terms.cancellation == Cancellation.ADMINISTRATORS) {
-            transaction.invitations.removeFor(row.address(), Invitations.BY_ADMIN);
+            transaction.invitations.removeFor(address, Invitations.BY_ADMIN);
+        }
+        if (step.outcome() == InvitationPlan.Outcome.HAS_HAD_KEY) {
+            transaction.invitations.noteReinvited(address);
         }
         return kdc.newInvitation(
-                transaction,
-                actor,
-                new Invitations.Row(row.address(), Invitations.BY_ADMIN, transaction.now.plus(terms.validity)));
+                        transaction,
+                        actor,
+                        new Invitations.Row(address, Invitations.BY_ADMIN, transaction.now.plus(terms.validity)))
+                .withName(step.invitee().name);
     }
 
     /** Makes an address that was invited by mistake, and has got no key, ready to be an alias or a shared mailbox. */
@@ -196,6 +169,7 @@ public final class AccessGrants {
     private void grant(Transaction transaction, Address address, AddressRow.Kind kind, List<Address> people)
             throws IOException {
         Rights.requireHelpDesk(role, "give an address");
+        new UsedKeys(kdc, transaction).checkWithinReach(role, address.toString(), "give " + address + " to someone");
         AddressAssignments assignments = new AddressAssignments(kdc, transaction);
         new Blocks(kdc, transaction).checkNoneOn(assignments.claim(address, kind));
         for (Address person : people) {

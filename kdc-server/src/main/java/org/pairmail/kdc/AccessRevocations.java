@@ -2,6 +2,7 @@ package org.pairmail.kdc;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.ConsoleRole;
+import org.pairmail.kdc.store.Database;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.support.ErrorCode;
@@ -41,21 +43,85 @@ public final class AccessRevocations {
      */
     public record Retirement(String address, Instant freeFrom, AccessExpiry expiry) {}
 
+    /**
+     * What ending access would come to.
+     *
+     * @param devices those that it would stop
+     * @param invitations the open ones that it would void
+     * @param held the person's aliases and shared mailboxes
+     * @param freeFrom as in {@link Retirement}
+     */
+    public record Consequences(
+            AddressRow row,
+            List<DeviceRow> devices,
+            int invitations,
+            List<AddressRow> held,
+            AccessExpiry expiry,
+            Instant freeFrom) {}
+
     AccessRevocations(Kdc kdc, Actor actor, ConsoleRole role) {
         this.kdc = kdc;
         this.actor = actor;
         this.role = role;
     }
 
+    /** Of revoking all its devices, or of suspending or retiring it. Empty for an address with no row of its own. */
+    public Optional<Consequences> consequencesFor(Address address) throws IOException {
+        return kdc.database.read(transaction -> transaction
+                .addresses
+                .find(address.toString())
+                .map(row -> consequences(
+                        transaction,
+                        row,
+                        transaction.devices.activeOf(row.address()),
+                        transaction.invitations.openFor(List.of(row.address())).size(),
+                        revokerIn(transaction).expiryOf(row))));
+    }
+
+    /** Of revoking that device and keeping none of its descendants. */
+    public Consequences consequencesForDevice(String id) throws IOException {
+        return kdc.database.read(transaction -> {
+            DeviceRow device = deviceWith(transaction, id);
+            List<DeviceRow> line = new ArrayList<>(List.of(device));
+            line.addAll(transaction.devices.activeDescendantsOf(device));
+            long invitations = transaction.invitations.openFor(List.of(device.address())).stream()
+                    .filter(open -> line.stream().anyMatch(each -> each.id().equals(open.inviter())))
+                    .count();
+            return consequences(
+                    transaction,
+                    transaction.addresses.find(device.address()).orElseThrow(),
+                    line,
+                    (int) invitations,
+                    AccessExpiry.after(
+                            kdc.realm,
+                            line.stream().mapToLong(DeviceRow::lastPeriod).max().orElseThrow()));
+        });
+    }
+
+    private Consequences consequences(
+            Transaction transaction, AddressRow row, List<DeviceRow> devices, int invitations, AccessExpiry expiry) {
+        return new Consequences(
+                row,
+                devices,
+                invitations,
+                transaction.addresses.heldBy(row.address()),
+                expiry,
+                kdc.realm.periodStart(new AddressAssignments(kdc, transaction).firstPeriodOnceRetired(row)));
+    }
+
+    private static DeviceRow deviceWith(Transaction transaction, String id) throws Failure {
+        return transaction
+                .devices
+                .withId(id)
+                .orElseThrow(() -> new Failure(
+                        ErrorCode.UNKNOWN_DEVICE, "no device has the id " + id + "; see: pairmail kdc devices"));
+    }
+
     /** With the devices that descend from it, but for those whose ids are in {@code keep}. */
     public Revocation revokeDevice(String id, Set<String> keep) throws IOException {
         Rights.requireHelpDesk(role, "revoke a device");
-        return kdc.database.write(transaction -> {
-            DeviceRow device = transaction
-                    .devices
-                    .withId(id)
-                    .orElseThrow(() -> new Failure(
-                            ErrorCode.UNKNOWN_DEVICE, "no device has the id " + id + "; see: pairmail kdc devices"));
+        return write(transaction -> {
+            DeviceRow device = deviceWith(transaction, id);
             Revoker revoker = revokerIn(transaction);
             checkKeepable(revoker, device.address(), keep, id);
             return revoker.revokeWithDescendants(device, keep);
@@ -69,7 +135,7 @@ public final class AccessRevocations {
 
     public Revocation revokeAll(Address person, Set<String> keep) throws IOException {
         Rights.requireHelpDesk(role, "revoke devices");
-        return kdc.database.write(transaction -> {
+        return write(transaction -> {
             AddressRow row = new AddressAssignments(kdc, transaction).person(person);
             Revoker revoker = revokerIn(transaction);
             checkKeepable(revoker, row.address(), keep, "");
@@ -95,7 +161,7 @@ public final class AccessRevocations {
         } else {
             Rights.requireOwner(role, "resume someone");
         }
-        return kdc.database.write(transaction -> {
+        return write(transaction -> {
             AddressRow row = new AddressAssignments(kdc, transaction).person(person);
             Revoker revoker = revokerIn(transaction);
             revoker.setSuspended(row, suspended);
@@ -105,7 +171,7 @@ public final class AccessRevocations {
 
     public AccessExpiry unshare(Address mailbox, List<Address> people) throws IOException {
         Rights.requireHelpDesk(role, "take a mailbox away");
-        return kdc.database.write(transaction -> {
+        return write(transaction -> {
             AddressRow row = transaction
                     .addresses
                     .find(mailbox.toString())
@@ -126,7 +192,7 @@ public final class AccessRevocations {
     /** Returns the address first, and then the aliases that went with it. */
     public List<Retirement> retire(Address address, boolean evenIfUnknown) throws IOException {
         Rights.requireOwner(role, "retire an address");
-        return kdc.database.write(transaction -> {
+        return write(transaction -> {
             Optional<AddressRow> governing = transaction.addresses.governing(address.toString());
             if (governing.isPresent() && !governing.get().address().equals(address.toString())) {
                 throw new Failure(
@@ -143,6 +209,14 @@ public final class AccessRevocations {
                     : new AddressAssignments(kdc, transaction).claim(address, AddressRow.Kind.MEMBER);
             return revokerIn(transaction).retire(row);
         });
+    }
+
+    /** A holder that has left can withdraw nothing, and must not seem to. */
+    private <T> T write(Database.Work<T> work) throws IOException {
+        if (kdc.isHolder()) {
+            kdc.rosterAsHolder();
+        }
+        return kdc.database.write(work);
     }
 
     private Revoker revokerIn(Transaction transaction) {

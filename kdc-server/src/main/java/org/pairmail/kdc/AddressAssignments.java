@@ -25,12 +25,23 @@ final class AddressAssignments {
 
     /** The address as one of that kind, which it may be already. */
     AddressRow claim(Address address, AddressRow.Kind kind) throws IOException {
+        Claim claim = claimOf(address, kind);
+        if (claim.changed) {
+            transaction.addresses.put(claim.row);
+        }
+        return claim.row;
+    }
+
+    record Claim(AddressRow row, boolean changed) {}
+
+    /** What {@link #claim} would come to. It writes nothing. */
+    Claim claimOf(Address address, AddressRow.Kind kind) throws IOException {
         checkPlace(address, kind);
         Optional<AddressRow> governing = transaction.addresses.governing(address.toString());
         Optional<AddressRow> own = governing.filter(
                 row -> row.address().equals(address.toString()) && row.kind() != AddressRow.Kind.RETIRED);
         if (own.isPresent() && own.get().kind() == kind) {
-            return own.get();
+            return new Claim(own.get(), false);
         }
         AddressRow claimed = own.isPresent()
                 ? converted(own.get(), kind)
@@ -40,8 +51,15 @@ final class AddressAssignments {
                         false,
                         governing.isPresent() ? firstPeriodAfter(governing.get(), address) : kdc.firstPeriod,
                         AddressRow.NO_PERIOD);
-        transaction.addresses.put(claimed);
-        return claimed;
+        return new Claim(claimed, true);
+    }
+
+    /** The first that a later holder may have, if the address is retired now. */
+    long firstPeriodOnceRetired(AddressRow row) {
+        long first = row.kind() == AddressRow.Kind.RETIRED
+                ? row.firstPeriod()
+                : Math.max(Math.max(row.lastPeriod(), row.firstPeriod()), kdc.realm.periodAt(transaction.now)) + 1;
+        return Math.max(first, transaction.settings.unknownUpTo() + 1);
     }
 
     /** Someone who is invited or enrolled. */

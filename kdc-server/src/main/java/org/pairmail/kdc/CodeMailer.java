@@ -18,6 +18,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
+import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.protocol.Invitation;
@@ -28,7 +29,7 @@ import org.pairmail.support.MailEndpoint;
 import org.pairmail.support.TrustedCertificates;
 
 /**
- * The SMTP server through which codes go. These names are stored.
+ * The SMTP server through which codes and invitations go. These names are stored.
  *
  * @param plain without TLS, which only a server on loopback may be
  * @param user empty for no login
@@ -87,28 +88,69 @@ public record CodeMailer(
 
     /** To the canonical address, whatever was typed. */
     void send(Invitation invitation) throws IOException {
-        String address = invitation.address().toString();
-        boolean utf8 = !US_ASCII.newEncoder().canEncode(address + from);
-        Session session = session(utf8);
-        try (SMTPTransport smtp = connect(session)) {
-            // Jakarta Mail would go on regardless, and the code might reach another mailbox.
-            if (utf8 && !smtp.supportsExtension("SMTPUTF8")) {
-                throw new Failure(
-                        ErrorCode.SEND_REFUSED, server + " does not take addresses with letters outside ASCII");
+        try (Connection connection = new Connection()) {
+            connection.send(
+                    invitation.address().toString(),
+                    "Your Pairmail code",
+                    MAIL_TEXT.formatted(MailedCode.of(invitation)) + (invitation.ofHolder() ? AT_A_HOLDER : ""));
+        }
+    }
+
+    /** For several mails. It logs in for the first, and again once the server has hung up. */
+    final class Connection implements AutoCloseable {
+        private @Nullable SMTPTransport open;
+        private boolean openForUtf8;
+
+        /** The subject and the text are ASCII. */
+        void send(String address, String subject, String text) throws IOException {
+            boolean utf8 = !US_ASCII.newEncoder().canEncode(address + from);
+            Session session = session(utf8);
+            try {
+                SMTPTransport smtp = open;
+                if (smtp == null || utf8 != openForUtf8 || !smtp.isConnected()) {
+                    close();
+                    smtp = connect(session);
+                    open = smtp;
+                    openForUtf8 = utf8;
+                }
+                // Jakarta Mail would go on regardless, and the secret might reach another mailbox.
+                if (utf8 && !smtp.supportsExtension("SMTPUTF8")) {
+                    throw new Failure(
+                            ErrorCode.SEND_REFUSED, server + " does not take addresses with letters outside ASCII");
+                }
+                InternetAddress recipient = new InternetAddress();
+                recipient.setAddress(address);
+                MimeMessage mail = new MimeMessage(session);
+                mail.setHeader("From", from);
+                mail.setHeader("To", address);
+                mail.setHeader("Auto-Submitted", "auto-generated");
+                mail.setSubject(subject);
+                mail.setText(text, "US-ASCII");
+                smtp.sendMessage(mail, new InternetAddress[] {recipient});
+            } catch (MessagingException e) {
+                if (e.getNextException() instanceof SMTPAddressFailedException refusal) {
+                    throw new Failure(
+                            ErrorCode.SEND_REFUSED,
+                            server + " refused the address ("
+                                    + String.valueOf(refusal.getMessage())
+                                            .replaceAll("\\p{C}+", " ")
+                                            .strip() + ")");
+                }
+                throw trouble(e);
             }
-            InternetAddress recipient = new InternetAddress();
-            recipient.setAddress(address);
-            MimeMessage mail = new MimeMessage(session);
-            mail.setHeader("From", from);
-            mail.setHeader("To", address);
-            mail.setHeader("Auto-Submitted", "auto-generated");
-            mail.setSubject("Your Pairmail code");
-            mail.setText(
-                    MAIL_TEXT.formatted(MailedCode.of(invitation)) + (invitation.ofHolder() ? AT_A_HOLDER : ""),
-                    "US-ASCII");
-            smtp.sendMessage(mail, new InternetAddress[] {recipient});
-        } catch (MessagingException e) {
-            throw trouble(e);
+        }
+
+        @Override
+        public void close() {
+            try {
+                if (open != null) {
+                    open.close();
+                }
+            } catch (MessagingException afterTheMailWasTaken) {
+                // A server that hangs up without an answer has lost nothing.
+            } finally {
+                open = null;
+            }
         }
     }
 
@@ -122,7 +164,7 @@ public record CodeMailer(
     private Session session(boolean utf8) throws IOException {
         if (plain && !InetAddress.getByName(server.host()).isLoopbackAddress()) {
             throw new Failure(
-                    ErrorCode.BAD_SERVER, server + " is not on this machine, so codes cannot go to it without TLS");
+                    ErrorCode.BAD_SERVER, server + " is not on this machine, so mail cannot go to it without TLS");
         }
         boolean startTls = !plain && server.security() == MailEndpoint.Security.STARTTLS;
         Properties properties = new Properties();
@@ -170,7 +212,7 @@ public record CodeMailer(
                                 : "check --smtp and --security";
         return new Failure(
                 ErrorCode.MAIL_SERVER_ERROR,
-                "codes cannot be sent through " + server + " (" + Failure.rootMessage(thrown) + "): " + advice);
+                "mail cannot be sent through " + server + " (" + Failure.rootMessage(thrown) + "): " + advice);
     }
 
     private String loginAdvice() {

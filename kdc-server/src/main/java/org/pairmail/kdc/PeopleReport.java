@@ -37,18 +37,19 @@ public final class PeopleReport {
                 .map(row -> new Entry(
                         row.address(),
                         row.kind().label(),
-                        !row.suspended()
-                                        && row.kind() != AddressRow.Kind.RETIRED
-                                        && blocks.on(row).isPresent()
-                                ? "blocked"
-                                : stateOf(row, devices.containsKey(row.address()), invited.containsKey(row.address())),
+                        stateOf(blocks, row, devices.containsKey(row.address()), invited.containsKey(row.address())),
                         devices.getOrDefault(row.address(), 0L).intValue(),
                         invited.getOrDefault(row.address(), 0L).intValue(),
                         row.isPerson() ? List.of() : transaction.addresses.holdersOf(row.address())))
                 .toList();
     }
 
-    private static String stateOf(AddressRow row, boolean enrolled, boolean invited) {
+    static String stateOf(Blocks blocks, AddressRow row, boolean enrolled, boolean invited) {
+        if (!row.suspended()
+                && row.kind() != AddressRow.Kind.RETIRED
+                && blocks.on(row).isPresent()) {
+            return "blocked";
+        }
         if (!row.isPerson()) {
             return row.kind() == AddressRow.Kind.RETIRED ? "retired" : "held";
         }

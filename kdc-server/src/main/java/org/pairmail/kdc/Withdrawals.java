@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.pairmail.core.Address;
 import org.pairmail.core.split.Holder;
 import org.pairmail.core.split.Roster;
@@ -23,6 +24,7 @@ import org.pairmail.kdc.store.HolderReports;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.kdc.store.Withdrawal;
 import org.pairmail.kdc.store.WithdrawalList;
+import org.pairmail.kdc.store.WithdrawalLists;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
@@ -66,6 +68,45 @@ public final class Withdrawals {
                 .flatMap(list -> list.entries().stream().map(each -> entryOf(list, each)))
                 .sorted(Comparator.comparingLong(entry -> entry.withdrawal.time()))
                 .toList());
+    }
+
+    /** The newest first, without reading the older ones. */
+    public List<Entry> newest(int skipped, int limit) throws IOException {
+        return kdc.database.read(transaction -> transaction.withdrawals.all().stream()
+                .flatMap(list -> IntStream.range(0, Math.min(list.entries().size(), skipped + limit))
+                        .mapToObj(i ->
+                                entryOf(list, list.entries().get(list.entries().size() - 1 - i))))
+                .sorted(Comparator.comparingLong(entry -> -entry.withdrawal.time()))
+                .skip(skipped)
+                .limit(limit)
+                .toList());
+    }
+
+    /**
+     * One of the roster, as this holder knows it.
+     *
+     * @param upToDate whether it has said that it has this holder's latest list
+     */
+    public record Standing(Holder holder, boolean own, boolean followed, boolean upToDate, boolean selfService) {}
+
+    public List<Standing> standings() throws IOException {
+        List<String> selfServing = withSelfService();
+        return kdc.database.read(transaction -> {
+            long serial = transaction.withdrawals.of(kdc.tlsPin()).serial();
+            return roster.holders().stream()
+                    .map(holder -> new Standing(
+                            holder,
+                            holder.pin().equals(kdc.tlsPin()),
+                            transaction.withdrawals.of(holder.pin()).followed(),
+                            serial == 0
+                                    || transaction
+                                            .reports
+                                            .of(holder.pin())
+                                            .filter(report -> report.serial() == serial)
+                                            .isPresent(),
+                            selfServing.contains(holder.name())))
+                    .toList();
+        });
     }
 
     private Entry entryOf(WithdrawalList list, Withdrawal withdrawal) {
@@ -116,11 +157,9 @@ public final class Withdrawals {
     public Spread awaitSpread(Address address, Duration patience) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
         while (true) {
-            Spread spread = kdc.database.read(transaction -> {
-                BiPredicate<Holder, String> applies = applying(transaction);
-                List<String> ids = latestAbout(transaction, address.toString());
-                return spread(holder -> ids.stream().allMatch(id -> applies.test(holder, id)));
-            });
+            Spread spread = spreadAbout(address.toString())
+                    .orElseThrow(() -> new Failure(
+                            ErrorCode.UNKNOWN_ADDRESS, "this holder has withdrawn nothing from " + address));
             if (spread.others.isEmpty() || System.nanoTime() - deadline >= 0) {
                 return spread;
             }
@@ -128,17 +167,22 @@ public final class Withdrawals {
         }
     }
 
-    private List<String> latestAbout(Transaction transaction, String address) throws Failure {
-        List<Withdrawal> about = transaction.withdrawals.of(kdc.tlsPin()).entries().stream()
-                .filter(each -> each.address().equals(address))
-                .toList();
-        if (about.isEmpty()) {
-            throw new Failure(ErrorCode.UNKNOWN_ADDRESS, "this holder has withdrawn nothing from " + address);
-        }
-        return about.stream()
-                .filter(each -> each.time() == about.get(about.size() - 1).time())
-                .map(each -> each.idAt(kdc.tlsPin()))
-                .toList();
+    /** The same, as it is now. Empty if this holder has withdrawn nothing from the address. */
+    public Optional<Spread> spreadAbout(String address) throws IOException {
+        return kdc.database.read(transaction -> {
+            List<Withdrawal> about = transaction.withdrawals.about(address).stream()
+                    .filter(applied -> applied.pin().equals(kdc.tlsPin()))
+                    .map(WithdrawalLists.Applied::withdrawal)
+                    .toList();
+            List<String> latest = about.stream()
+                    .filter(each -> each.time() == about.get(about.size() - 1).time())
+                    .map(each -> each.idAt(kdc.tlsPin()))
+                    .toList();
+            BiPredicate<Holder, String> applies = applying(transaction);
+            return latest.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(spread(holder -> latest.stream().allMatch(id -> applies.test(holder, id))));
+        });
     }
 
     private BiPredicate<Holder, String> applying(Transaction transaction) {

@@ -21,6 +21,12 @@ public final class Prompt {
         keyboard = replacement;
     }
 
+    /** Not in a script, or with input or output redirected. */
+    @SuppressWarnings("SystemConsoleNull") // As below.
+    public static boolean isPossible() {
+        return System.console() != null;
+    }
+
     /** Empty where there is nobody to ask. */
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17 and on Java 25.
     public static Optional<char[]> ask(String question, boolean hidden) {

@@ -13,11 +13,7 @@ abstract class WithdrawingCommand extends FolderCommand {
 
     private Duration patience = PATIENCE;
 
-    /** A holder that has left can withdraw nothing, and must not seem to. */
     final AccessRevocations revocations() throws IOException {
-        if (kdc().isHolder()) {
-            kdc().rosterAsHolder();
-        }
         return administration().revocations();
     }
 

@@ -23,7 +23,7 @@ final class AddressIndex {
     }
 
     boolean contains(String address) {
-        return addressesIn(bucketOf(address)).contains(address);
+        return ("\n" + linesIn(bucketOf(address)) + "\n").contains("\n" + address + "\n");
     }
 
     List<String> all() {
@@ -46,10 +46,11 @@ final class AddressIndex {
     }
 
     private List<String> addressesIn(long bucket) {
-        return rows.require(Table.ADDRESS_INDEX, bucket)
-                .text("addresses")
-                .lines()
-                .toList();
+        return linesIn(bucket).lines().toList();
+    }
+
+    private String linesIn(long bucket) {
+        return rows.require(Table.ADDRESS_INDEX, bucket).text("addresses");
     }
 
     private void write(long bucket, List<String> addresses) {

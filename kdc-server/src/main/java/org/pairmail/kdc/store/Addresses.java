@@ -90,6 +90,10 @@ public final class Addresses {
                 row.firstPeriod(),
                 row.lastPeriod(),
                 earlier.map(found -> found.number("self_service")).orElse(1L)));
+        if (rows.listings.isBuilt()) {
+            rows.listings.replace(
+                    earlier.map(Addresses::addressIn).map(Listing::entriesOf).orElse(Set.of()), Listing.entriesOf(row));
+        }
     }
 
     /** A tag's key counts as one of the address that it is a tag of. */
@@ -100,6 +104,9 @@ public final class Addresses {
     private void noteIssued(RowValues row, long period) {
         if (row.number("last_period") < period) {
             rows.put(row.with("last_period", period));
+            if (row.number("last_period") == AddressRow.NO_PERIOD) {
+                rows.listings.replace(Set.of(Listing.WITHOUT_KEY.entryFor(row.text("address"))), Set.of());
+            }
         }
     }
 
@@ -127,11 +134,13 @@ public final class Addresses {
         boolean news = rows.where(Table.HOLDERS, "person", person).stream()
                 .noneMatch(row -> row.text("address").equals(address));
         rows.put(RowValues.of(Table.HOLDERS, address, person));
+        rows.listings.replace(Set.of(), listed(address, person));
         return news;
     }
 
     /** Whether the person held it. */
     public boolean removeHolder(String address, String person) {
+        rows.listings.replace(listed(address, person), Set.of());
         String both = "address = ? AND person = ?";
         return rows.delete(Table.HOLDERS, both, address, person)
                         + rows.delete(Table.HOLDERS_SINCE, both, address, person)
@@ -141,6 +150,11 @@ public final class Addresses {
     /** For the keys of that period and later ones. */
     public void addHolderSince(String address, String person, long firstPeriod) {
         rows.put(RowValues.of(Table.HOLDERS_SINCE, address, person, firstPeriod));
+        rows.listings.replace(Set.of(), listed(address, person));
+    }
+
+    private static Set<String> listed(String address, String person) {
+        return Set.of(Listing.holdersOf(address).entryFor(person));
     }
 
     /** The row with the first period that this person may have. For one who does not hold it, that never comes. */
@@ -169,7 +183,7 @@ public final class Addresses {
                 .toList();
     }
 
-    private static AddressRow addressIn(RowValues row) {
+    static AddressRow addressIn(RowValues row) {
         return new AddressRow(
                 row.text("address"),
                 AddressRow.Kind.valueOf(row.text("kind")),

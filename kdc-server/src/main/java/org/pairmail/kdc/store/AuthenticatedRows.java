@@ -3,6 +3,7 @@ package org.pairmail.kdc.store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +19,8 @@ import org.jdbi.v3.core.result.ResultIterator;
 final class AuthenticatedRows {
     static final int MAX_NOTED = 1000;
 
+    final ListingIndex listings;
+
     private final Handle handle;
     private final RowKey key;
     private final Set<String> forged;
@@ -32,6 +35,7 @@ final class AuthenticatedRows {
         this.handle = handle;
         this.key = key;
         this.forged = forged;
+        listings = new ListingIndex(handle);
     }
 
     Optional<RowValues> find(Table table, String column, Object value) {
@@ -52,6 +56,18 @@ final class AuthenticatedRows {
             }
         }
         return rows;
+    }
+
+    /** As {@link #where}, for a page's worth of values in one query. */
+    List<RowValues> among(Table table, String column, Collection<String> values) {
+        if (values.isEmpty()) {
+            return List.of();
+        }
+        String condition = " WHERE " + column + " IN (?" + ", ?".repeat(values.size() - 1) + ")";
+        return select(table, condition, values.toArray()).list().stream()
+                .filter(stored -> isAuthentic(stored, values.contains(stored.row.text(column))))
+                .map(Stored::row)
+                .toList();
     }
 
     /** @param full whether there may be further rows */

@@ -2,6 +2,7 @@ package org.pairmail.kdc.store;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -63,6 +64,10 @@ public final class Devices {
 
     public List<DeviceRow> of(String address) {
         return sorted(rows.where(Table.DEVICES, "address", address));
+    }
+
+    public List<DeviceRow> ofAll(Collection<String> addresses) {
+        return sorted(rows.among(Table.DEVICES, "address", addresses));
     }
 
     public List<DeviceRow> activeOf(String address) {

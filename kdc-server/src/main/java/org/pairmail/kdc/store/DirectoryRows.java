@@ -31,11 +31,19 @@ public final class DirectoryRows {
     }
 
     public void put(DirectoryEntry entry) {
+        relist(entry);
         rows.put(RowValues.of(Table.DIRECTORY, entry.address(), entry.name(), String.join("\n", entry.groups())));
     }
 
     public void remove(String address) {
+        relist(bare(address));
         rows.delete(Table.DIRECTORY, "address = ?", address);
+    }
+
+    private void relist(DirectoryEntry entry) {
+        if (rows.listings.isBuilt()) {
+            rows.listings.replace(Listing.entriesOf(of(entry.address())), Listing.entriesOf(entry));
+        }
     }
 
     /** Members, aliases and shared mailboxes, whether they have a name or not. */
@@ -57,11 +65,11 @@ public final class DirectoryRows {
                         .filter(last -> addresses.full()));
     }
 
-    private static DirectoryEntry bare(String address) {
+    static DirectoryEntry bare(String address) {
         return new DirectoryEntry(address, "", List.of());
     }
 
-    private static DirectoryEntry entryIn(RowValues row) {
+    static DirectoryEntry entryIn(RowValues row) {
         return new DirectoryEntry(
                 row.text("address"),
                 row.text("name"),

@@ -1,6 +1,8 @@
 package org.pairmail.kdc.store;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.pairmail.support.Tokens;
@@ -13,6 +15,8 @@ public final class Invitations {
 
     /** In place of the inviter of a device that came with no invitation. */
     public static final String BY_VOUCHERS = "vouchers";
+
+    private static final Duration TOLD_FOR = Duration.ofDays(14);
 
     private final AuthenticatedRows rows;
     private final Instant now;
@@ -61,22 +65,28 @@ public final class Invitations {
                 .toList();
     }
 
-    public List<Row> openFor(String address) {
-        return rows.where(Table.INVITATIONS, "address", address).stream()
+    public List<Row> openFor(Collection<String> addresses) {
+        return rows.among(Table.INVITATIONS, "address", addresses).stream()
                 .map(Invitations::invitationIn)
                 .filter(row -> row.expiry.isAfter(now))
                 .toList();
     }
 
-    /** An administrator has invited someone who has had a device. */
+    /** An administrator has invited someone who has had a key. */
     public void noteReinvited(String address) {
         rows.put(RowValues.of(Table.REINVITATIONS, address, now.getEpochSecond()));
     }
 
-    /** The last time that was so. */
-    public Optional<Instant> reinvited(String address) {
-        return rows.find(Table.REINVITATIONS, "address", address)
-                .map(row -> Instant.ofEpochSecond(row.number("made_at")));
+    /**
+     * When that last happened since the device was enrolled, in Unix seconds, or 0. A device is told until it has been
+     * seen two weeks later, so also one that was switched off.
+     */
+    public long reinvitationToTell(DeviceRow device) {
+        return rows.find(Table.REINVITATIONS, "address", device.address())
+                .map(row -> Instant.ofEpochSecond(row.number("made_at")))
+                .filter(made -> made.isAfter(device.enrolled()) && device.seen().isBefore(made.plus(TOLD_FOR)))
+                .map(Instant::getEpochSecond)
+                .orElse(0L);
     }
 
     public void remove(String secret) {
