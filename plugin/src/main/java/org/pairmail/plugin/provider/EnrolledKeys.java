@@ -16,8 +16,10 @@ import org.pairmail.core.Options;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Sealer;
+import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.keys.KeyFinder;
+import org.pairmail.plugin.keys.PinnedOpeners;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.client.DeviceCredentials;
 import org.pairmail.protocol.client.KdcClient;
@@ -188,8 +190,15 @@ final class EnrolledKeys implements KeySource, EnrolmentStore {
                 .map(held -> membership(held.id()))
                 .toList();
         return new KeyFinder(all, mail, Optional.of(arrival), settings.maxBytes())
-                .withPins((opener, realmId) -> opener.withOtherRealms(realms()))
+                .withPins(this::trustingPins)
                 .open();
+    }
+
+    private MailOpener trustingPins(MailOpener opener, String realmId) throws IOException {
+        // A program that only reads would otherwise never hear that a realm was pinned or replaced.
+        current().refreshIfDue();
+        otherRealms = realmFiles.realms();
+        return PinnedOpeners.trusting(opener, pins().withId(realmId));
     }
 
     @Override

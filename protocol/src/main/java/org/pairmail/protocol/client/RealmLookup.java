@@ -72,6 +72,15 @@ public record RealmLookup(String servers, String authorities, Duration timeLimit
         return new RealmLookup(servers.strip(), "", Duration.ofSeconds(SECONDS));
     }
 
+    public static RealmLookup ofEnvironment() {
+        return of(System.getenv().getOrDefault(VARIABLE, ""));
+    }
+
+    /** Asks this server about this canonical domain, and no other. The URL may end in the well-known path. */
+    public static RealmLookup at(String domain, String typedUrl) throws Failure {
+        return of(domain + "=" + ServerUrl.parse(typedUrl.strip().replace(KdcProtocol.WELL_KNOWN, "")));
+    }
+
     public RealmLookup trusting(String moreAuthorities) {
         return new RealmLookup(servers, authorities + moreAuthorities, timeLimit);
     }

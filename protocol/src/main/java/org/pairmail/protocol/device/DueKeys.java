@@ -64,4 +64,21 @@ final class DueKeys {
             }
         }
     }
+
+    static String whyMissing(Membership membership, Failure failure, long period) throws PairmailException {
+        if (failure.code() != ErrorCode.NO_SUCH_PERIOD) {
+            return String.valueOf(failure.getMessage());
+        }
+        membership.refreshNowAndThen();
+        if (period > lastPeriod(membership.memberStatus())) {
+            return "this realm has ended, and its people have to move to a new one; ask your administrator";
+        }
+        return period
+                        > membership
+                                .realm()
+                                .periodAt(Instant.ofEpochSecond(
+                                        membership.memberStatus().time()))
+                ? "by the key server's clock that time has not come. The sender's clock is probably ahead; the mail opens once that key is due"
+                : "the address was not yours then, or the sender's clock was slow; ask the sender to send the mail again";
+    }
 }

@@ -161,6 +161,13 @@ public final class Membership {
         }
     }
 
+    /** Asks only if the status is an hour old. */
+    public void refreshIfDue() {
+        if (!isWithin(STATUS_LIFETIME, Instant.ofEpochSecond(stored().checkedAt()))) {
+            refreshNowAndThen();
+        }
+    }
+
     public boolean tryRefresh() {
         try {
             askMemberStatus();
@@ -295,7 +302,7 @@ public final class Membership {
                         : new Failure(
                                 ErrorCode.MISSING_PERIOD_KEY,
                                 "the key for " + realm().describePeriod(period) + " is needed, but "
-                                        + whyNot(failure, period),
+                                        + DueKeys.whyMissing(this, failure, period),
                                 failure);
             }
             key.importPairKeys(Base64.getDecoder().decode(enrolments.pairKeys(KeysInMemory.pairKeysName(key))));
@@ -317,19 +324,6 @@ public final class Membership {
 
     public Map<String, String> pairKeys() {
         return parsed.pairKeys();
-    }
-
-    private String whyNot(Failure failure, long period) throws PairmailException {
-        if (failure.code() != ErrorCode.NO_SUCH_PERIOD) {
-            return String.valueOf(failure.getMessage());
-        }
-        refreshNowAndThen();
-        if (period > DueKeys.lastPeriod(memberStatus())) {
-            return "this realm has ended, and its people have to move to a new one; ask your administrator";
-        }
-        return period > realm().periodAt(serverTime())
-                ? "by the key server's clock that time has not come. The sender's clock is probably ahead; the mail opens once that key is due"
-                : "the address was not yours then, or the sender's clock was slow; ask the sender to send the mail again";
     }
 
     void fetchIfMissing(String address, long period) throws IOException {

@@ -20,8 +20,10 @@ import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Sealer;
 import org.pairmail.engine.mail.SizeLimit;
+import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.keys.KeyFinder;
+import org.pairmail.plugin.keys.PinnedOpeners;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.client.KdcApi;
 import org.pairmail.protocol.device.Enroller;
@@ -286,12 +288,20 @@ public final class Keyring {
     }
 
     public OpenedMail open(byte[] mail, Instant arrival) throws IOException {
-        return new KeyFinder(everyMembership(), ByteBuffer.wrap(mail), Optional.of(arrival), SizeLimit.ofMail()).open();
+        return new KeyFinder(everyMembership(), ByteBuffer.wrap(mail), Optional.of(arrival), SizeLimit.ofMail())
+                .withPins(this::trustingPins)
+                .open();
     }
 
     /** A file has no time of arrival, so its key's age goes unchecked. */
     public OpenedMail openFile(byte[] file) throws IOException {
-        return new KeyFinder(everyMembership(), ByteBuffer.wrap(file), Optional.empty(), SizeLimit.ofMail()).open();
+        return new KeyFinder(everyMembership(), ByteBuffer.wrap(file), Optional.empty(), SizeLimit.ofMail())
+                .withPins(this::trustingPins)
+                .open();
+    }
+
+    private MailOpener trustingPins(MailOpener opener, String realmId) throws PairmailException {
+        return PinnedOpeners.trusting(opener, others.pins().withId(realmId));
     }
 
     /** Those that the device is enrolled in, and then the pinned ones that speak for any of these. */

@@ -30,8 +30,7 @@ public record Profile(Path folder, Path localFolder, Options options, Clock cloc
 
     /** {@code PAIRMAIL_HOME}, or else the platform's usual place. */
     public static Profile ofUser(Options options) {
-        return of(System.getProperty("os.name"), System::getenv, options)
-                .withLookup(RealmLookup.of(System.getenv().getOrDefault(RealmLookup.VARIABLE, "")));
+        return of(System.getProperty("os.name"), System::getenv, options).withLookup(RealmLookup.ofEnvironment());
     }
 
     public Profile withLookup(RealmLookup other) {
