@@ -46,6 +46,7 @@ public final class AuditReplay {
             "key",
             "reserve",
             "configure",
+            OrganisationPins.ACTION,
             OwnWithdrawals.WITHDRAW,
             FetchedWithdrawals.BLOCK);
 
@@ -104,6 +105,15 @@ public final class AuditReplay {
     private void repeat(AuditEntry entry) throws IOException {
         if (entry.action().equals("configure")) {
             configure(entry.detail());
+            return;
+        }
+        if (entry.action().equals(OrganisationPins.ACTION)) {
+            OrganisationPins.repeat(entry.detail(), entry.time(), transaction, actor)
+                    .ifPresent(repeated::add);
+            leave(
+                    "",
+                    "organisation " + entry.detail().replaceAll("^\\S* | .*", ""),
+                    "an organisation was changed: " + entry.detail());
             return;
         }
         String address = entry.address();

@@ -89,7 +89,7 @@ public final class DeviceService {
                             .orElse(""),
                     noticesFor(transaction, device, epoch),
                     MemberRights.NONE,
-                    Organisations.NONE);
+                    member ? transaction.settings.organisations().without(realm.domains()) : Organisations.NONE);
         });
     }
 

@@ -35,7 +35,7 @@ public final class Kdc implements AutoCloseable {
     final long firstPeriod;
     final KdcFolder folder;
     private final String tlsPin;
-    private final Options options;
+    public final Options options;
     private final boolean holder;
 
     private Kdc(KdcFolder folder, Options options, Realm realm, Database database, Clock clock, Settings settings) {

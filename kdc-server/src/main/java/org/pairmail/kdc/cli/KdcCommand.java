@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
             RetireCommand.class,
             WithdrawalsCommand.class,
             MoveCommand.class,
+            OrganisationsCommand.class,
             IssueCommand.class,
             RealmCommand.class,
             ConfigureCommand.class,

@@ -8,13 +8,18 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.pairmail.core.io.MalformedFileException;
+import org.pairmail.protocol.Organisations;
 
 /** What all servers of a realm have in common. */
 public final class Settings {
     public enum Name {
         REALM_ID,
         TLS_PIN,
-        /** And after a space the last period, if any. In a row of its own, that could be deleted unseen. */
+        /**
+         * And after spaces the last period, if any, and a word once {@link #ORGANISATIONS} has been set. In rows of their own,
+         * those could be deleted unseen.
+         */
         FIRST_PERIOD,
         /** The URL that the administrator gave, if any. */
         PUBLIC_URL,
@@ -58,6 +63,8 @@ public final class Settings {
         CONSOLE_URL,
         /** When the audit log last verified, in Unix seconds, and after a space its head at that time. */
         AUDIT_CHECKED,
+        /** The realms of other organisations, as {@link Organisations} writes them. */
+        ORGANISATIONS,
         /** The hash of the SCIM token, or empty. */
         SCIM_TOKEN,
         /** "on" if those who join a group by SCIM get its old mail. */
@@ -72,6 +79,8 @@ public final class Settings {
     /** Their absence would give access, so they are always there. */
     static final List<Name> REQUIRED =
             List.of(Name.REALM_ID, Name.TLS_PIN, Name.FIRST_PERIOD, Name.UNKNOWN_UP_TO, Name.RESTORATION);
+
+    private static final String HAS_ORGANISATIONS = "organisations";
 
     private final AuthenticatedRows rows;
 
@@ -140,12 +149,37 @@ public final class Settings {
     public OptionalLong lastPeriod() {
         return Stream.of(require(Name.FIRST_PERIOD).split(" ", -1))
                 .skip(1)
+                .filter(word -> !word.equals(HAS_ORGANISATIONS))
                 .mapToLong(Long::parseLong)
                 .findFirst();
     }
 
     public void setLastPeriod(OptionalLong period) {
-        set(Name.FIRST_PERIOD, firstPeriod() + (period.isPresent() ? " " + period.getAsLong() : ""));
+        set(
+                Name.FIRST_PERIOD,
+                firstPeriod()
+                        + (period.isPresent() ? " " + period.getAsLong() : "")
+                        + (hasOrganisations() ? " " + HAS_ORGANISATIONS : ""));
+    }
+
+    private boolean hasOrganisations() {
+        return require(Name.FIRST_PERIOD).endsWith(HAS_ORGANISATIONS);
+    }
+
+    /** It fails if their row is gone, since devices would then take those domains for outsiders. */
+    public Organisations organisations() {
+        try {
+            return hasOrganisations() ? Organisations.parse(require(Name.ORGANISATIONS)) : Organisations.NONE;
+        } catch (MalformedFileException e) {
+            throw new IllegalStateException("an authentic row is malformed", e);
+        }
+    }
+
+    public void setOrganisations(Organisations organisations) {
+        set(Name.ORGANISATIONS, organisations.toText());
+        if (!hasOrganisations()) {
+            set(Name.FIRST_PERIOD, require(Name.FIRST_PERIOD) + " " + HAS_ORGANISATIONS);
+        }
     }
 
     public long unknownUpTo() {

@@ -65,6 +65,7 @@ public final class Transaction {
         addresses.requireAllAmong(
                 addresses.all().stream().map(AddressRow::address).collect(Collectors.toSet()));
         withdrawals.check();
+        settings.organisations();
         return rows.forgedCount();
     }
 }

@@ -149,6 +149,9 @@ paths:
                 successor <id of the realm that takes over>
                 move due
                 last-period <the last for which this server gives keys>
+                organisation <domain> <id of its pinned realm> <since>
+                replaced-organisation <domain> <id of a realm that it had> <when that was replaced>
+                organisation-realm <id> <base64 of the lines of its realm file that the id depends on>
 
             A holder adds these, and leaves out the devices and addresses that another holder's withdrawal blocks.
 
