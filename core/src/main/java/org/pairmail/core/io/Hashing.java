@@ -18,12 +18,29 @@ public final class Hashing {
     /** Copying one is quicker than asking the providers. */
     private static final MessageDigest SHA256 = newSha256();
 
+    /** The same for the HMAC, apart so that a program which only hashes does not load the ciphers' providers. */
+    private static final class UnkeyedMac {
+        static final Mac MAC = newMac();
+    }
+
     private final Mac mac;
 
     /** An instance is for one thread. */
     public Hashing() {
+        mac = copyOfMac();
+    }
+
+    private static Mac copyOfMac() {
         try {
-            mac = Mac.getInstance(HMAC);
+            return (Mac) UnkeyedMac.MAC.clone();
+        } catch (CloneNotSupportedException e) {
+            return newMac();
+        }
+    }
+
+    private static Mac newMac() {
+        try {
+            return Mac.getInstance(HMAC);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has HMAC-SHA-256", e);
         }
