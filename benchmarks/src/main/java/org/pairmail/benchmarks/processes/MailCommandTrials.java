@@ -55,7 +55,10 @@ final class MailCommandTrials {
 
     private static String idOfAMail(Workplace place) throws IOException {
         String found = Workplace.run(place.syncedProfile(), "search", OfficeMail.RARE_WORD, "--limit=1", "--json");
-        return new ObjectMapper().readTree(found.substring(found.indexOf('{'))).path("id").asText();
+        return new ObjectMapper()
+                .readTree(found.substring(found.indexOf('{')))
+                .path("id")
+                .asText();
     }
 
     /** The longest of the lists that run one after another while a first sync does. */

@@ -28,7 +28,8 @@ final class SyncTrials {
         Path profile = place.newProfile();
         double millis = sync(profile);
         long found = Workplace.run(profile, "search", OfficeMail.RARE_WORD, "--offline", "--json")
-                .lines().filter(line -> line.startsWith("{"))
+                .lines()
+                .filter(line -> line.startsWith("{"))
                 .count();
         require(found == OfficeMail.countWithRareWord(place.inInbox()), "a search has found " + found + " mails");
         place.keep(profile);

@@ -3,7 +3,8 @@
 // As Thunderbird is by default.
 function keepAllMail() {
   Services.prefs.setBoolPref("mail.server.default.offline_download", true);
-  Services.prefs.setBoolPref("mailnews.database.global.indexer.enabled", true);
+  ChromeUtils.importESModule("resource:///modules/gloda/GlodaPublic.sys.mjs");
+  ChromeUtils.importESModule("resource:///modules/gloda/GlodaIndexer.sys.mjs").GlodaIndexer.enabled = true;
 }
 
 async function filledInbox(count) {
@@ -26,19 +27,15 @@ async function indexAll(count, millis) {
   const { GlodaDatastore } = ChromeUtils.importESModule("resource:///modules/gloda/GlodaDatastore.sys.mjs");
   const { GlodaMsgIndexer } = ChromeUtils.importESModule("resource:///modules/gloda/IndexMsg.sys.mjs");
   const inbox = await filledInbox(count);
-  await Promise.race([pause(millis), new Promise(resolve =>
-    inbox.downloadAllForOffline({ OnStartRunningUrl() {}, OnStopRunningUrl: resolve }, null))]);
+  await new Promise(resolve => inbox.downloadAllForOffline({ OnStartRunningUrl() {}, OnStopRunningUrl: resolve }, null));
   GlodaMsgIndexer.indexFolder(inbox, { force: true });
   const counting = GlodaDatastore.asyncConnection.createStatement("SELECT COUNT(*) FROM messagesText_content");
   let indexed = 0;
-  while (indexed < count && Date.now() < deadline) {
+  while (indexed < count && (!indexed || Date.now() < deadline)) {
     await pause(500);
     counting.executeStep();
     indexed = counting.getInt32(0);
     counting.reset();
   }
   counting.finalize();
-  if (!indexed) {
-    throw new Error("nothing was indexed");
-  }
 }
