@@ -3,12 +3,17 @@ package org.pairmail.kdc;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AdministratorRow;
+import org.pairmail.kdc.store.AuditEntry;
+import org.pairmail.kdc.store.AuditFilter;
 import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.kdc.store.ConsoleTokens;
 import org.pairmail.kdc.store.Settings;
@@ -42,6 +47,19 @@ public final class Administrators {
 
     private final Kdc kdc;
     private final Actor actor;
+
+    /** An account, and how it has been used. */
+    public record Summary(AdministratorRow account, int passkeys, boolean hasLink, Optional<Instant> lastSignIn) {
+        public String waysIn() {
+            String ways = Stream.of(
+                            passkeys == 0 ? "" : passkeys + (passkeys == 1 ? " passkey" : " passkeys"),
+                            account.subject().isEmpty() ? "" : "sign-on",
+                            hasLink ? "an open link" : "")
+                    .filter(way -> !way.isEmpty())
+                    .collect(Collectors.joining(", "));
+            return ways.isEmpty() ? "nothing yet" : ways;
+        }
+    }
 
     public Administrators(Administration administration) {
         kdc = administration.kdc;
@@ -84,6 +102,27 @@ public final class Administrators {
             transaction.consoleTokens.removeAll();
             transaction.audit.add(actor, "configure", "", "console_url " + text);
         }
+    }
+
+    public List<Summary> all() throws IOException {
+        return kdc.database.read(transaction -> transaction.administrators.all().stream()
+                .map(account -> new Summary(
+                        account,
+                        transaction.administrators.passkeysOf(account.address()).size(),
+                        !transaction
+                                .consoleTokens
+                                .of(ConsoleTokens.Kind.LINK, account.address())
+                                .isEmpty(),
+                        transaction
+                                .audit
+                                .last(new AuditFilter(
+                                        "",
+                                        ConsoleSessions.SIGN_IN,
+                                        account.address(),
+                                        Optional.empty(),
+                                        Optional.empty()))
+                                .map(AuditEntry::time)))
+                .toList());
     }
 
     /** Returns the account's one-time link. */

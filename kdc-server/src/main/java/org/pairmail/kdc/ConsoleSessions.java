@@ -25,6 +25,8 @@ public final class ConsoleSessions {
     public static final Duration LONGEST = Duration.ofHours(12);
     public static final Duration RECENT = Duration.ofMinutes(15);
 
+    static final String SIGN_IN = "sign-in";
+
     /** Writers take turns, so looking at pages should seldom write. */
     private static final Duration RENEWAL = Duration.ofMinutes(1);
 
@@ -85,7 +87,7 @@ public final class ConsoleSessions {
             Kdc.checkCaughtUp(transaction);
             try {
                 AdministratorRow account = proof.check(transaction);
-                transaction.audit.add(account.actor(source), "sign-in", "", how);
+                transaction.audit.add(account.actor(source), SIGN_IN, account.address(), how);
                 String secret = transaction.consoleTokens.add(ConsoleTokens.Kind.SESSION, account.address(), IDLE, "");
                 return () -> secret;
             } catch (Failure failure) {
@@ -152,7 +154,7 @@ public final class ConsoleSessions {
     public void end(Session session, String source) throws IOException {
         kdc.database.change(transaction -> {
             transaction.consoleTokens.take(ConsoleTokens.Kind.SESSION, session.secret);
-            transaction.audit.add(session.account.actor(source), "sign-out", "", "");
+            transaction.audit.add(session.account.actor(source), "sign-out", session.account.address(), "");
         });
     }
 

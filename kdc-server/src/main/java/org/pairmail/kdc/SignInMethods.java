@@ -102,6 +102,11 @@ public final class SignInMethods {
         });
     }
 
+    /** Before the browser makes a passkey that would then be refused. */
+    public void checkMayAdd(ConsoleSessions.Session session) throws IOException {
+        kdc.database.read(transaction -> recentAccount(transaction, session));
+    }
+
     public void addPasskey(ConsoleSessions.Session session, AdministratorRows.Passkey key) throws IOException {
         kdc.database.change(transaction -> {
             AdministratorRow account = recentAccount(transaction, session);
@@ -147,12 +152,17 @@ public final class SignInMethods {
     /** As it is now, and only while the session stands: a link may have reset the account since the request began. */
     private static AdministratorRow recentAccount(Transaction transaction, ConsoleSessions.Session session)
             throws Failure {
-        session.requireRecent(transaction.now);
-        return transaction
+        AdministratorRow account = transaction
                 .consoleTokens
                 .find(ConsoleTokens.Kind.SESSION, session.secret())
                 .flatMap(token -> transaction.administrators.find(token.address()))
                 .orElseThrow(() -> new Failure(ErrorCode.REFUSED, "your session has ended; sign in again"));
+        // With no way in, signing in again would take a new link.
+        if (!account.subject().isEmpty()
+                || !transaction.administrators.passkeysOf(account.address()).isEmpty()) {
+            session.requireRecent(transaction.now);
+        }
+        return account;
     }
 
     private void log(Transaction transaction, AdministratorRow account, String detail) {

@@ -3,11 +3,8 @@ package org.pairmail.kdc.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.pairmail.kdc.store.AuditCheck;
+import org.pairmail.kdc.AuditReview;
 import org.pairmail.kdc.store.AuditHead;
-import org.pairmail.kdc.store.Transaction;
-import org.pairmail.support.ErrorCode;
-import org.pairmail.support.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -30,14 +27,7 @@ final class AuditVerifyCommand extends FolderCommand {
         requireUsage(
                 heads.size() == expected.size(),
                 "--expect takes a head as verify prints it: a number, a colon and 64 hexadecimal digits");
-        AuditHead head = kdc().database.read(transaction -> AuditCheck.of(transaction, heads));
-        int forged = kdc().database.read(Transaction::checkRows);
-        if (forged > 0) {
-            throw new Failure(
-                    ErrorCode.FORGED_ROW,
-                    "the audit log is whole, but the database has " + forged
-                            + " row(s) that no key server of this realm wrote; they get nothing, and a backup leaves them out");
-        }
+        AuditHead head = AuditReview.verify(kdc(), heads);
         print(
                 "The chain of " + head.number() + " entries is whole, and every row is authentic. Its head is " + head,
                 object().put("entries", head.number()).put("head", head.toString()));

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.ServerSecrets;
 import org.pairmail.kdc.backup.Backup;
+import org.pairmail.kdc.console.ConsoleRunner;
 import org.pairmail.kdc.http.KdcServer;
 import org.pairmail.serving.OwnCertificate;
 import org.pairmail.serving.ServerOptions;
@@ -59,6 +60,20 @@ final class ServeCommand extends FolderCommand {
             description = "Who may read /metrics, besides this machine. Repeats.")
     private Set<InetAddress> scrapers = new HashSet<>();
 
+    @Option(
+            names = "--console-port",
+            paramLabel = "N",
+            description = "The web console's port, once that is on. Default: that of its URL, or 8444.")
+    private int consolePort;
+
+    @Option(
+            names = "--console-bind",
+            defaultValue = "127.0.0.1",
+            paramLabel = "ADDRESS",
+            description =
+                    "The address that the console listens on. Any but loopback needs --tls-cert. Default: 127.0.0.1.")
+    private InetAddress consoleBind;
+
     @Mixin
     private KdcPassphrase passphrase;
 
@@ -66,6 +81,10 @@ final class ServeCommand extends FolderCommand {
     void run() throws IOException, InterruptedException {
         requireUsage(port == null || (port >= 0 && port <= 0xffff), "--port is a number from 0 to 65535");
         requireUsage(keyFile == null || chainFile != null, "--tls-key needs --tls-cert");
+        requireUsage(consolePort >= 0 && consolePort <= 0xffff, "--console-port is a number from 1 to 65535");
+        requireUsage(
+                consoleBind.isLoopbackAddress() || chainFile != null,
+                "with this --console-bind, the console needs --tls-cert");
         Kdc kdc = kdc();
         requireUsage(
                 !bind.isAnyLocalAddress() || url != null || kdc.publicUrl().isPresent(),
@@ -89,7 +108,19 @@ final class ServeCommand extends FolderCommand {
                         proxied,
                         scrapers,
                         ServerOptions::print));
+        ConsoleRunner console = new ConsoleRunner(
+                kdc,
+                secrets,
+                new ServerOptions(
+                        new InetSocketAddress(consoleBind, consolePort),
+                        certificate,
+                        proxied,
+                        Set.of(),
+                        ServerOptions::print),
+                server::troubles,
+                opened -> err().println("The console is at " + opened));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            console.close();
             server.close();
             kdc.close();
             err().println("Stopped.");

@@ -22,8 +22,14 @@ public final class ConsoleServer implements AutoCloseable {
     private final HttpsPort port;
     private final ThrottledLog log;
 
-    /** It speaks TLS if the URL is HTTPS and there is a certificate. Only on loopback may it do without. */
+    /** With no key server beside it. */
     public ConsoleServer(Kdc kdc, ServerSecrets secrets, URI url, ServerOptions serving) throws IOException {
+        this(new Site(kdc, secrets, url, serving.problems(), List::of), serving);
+    }
+
+    /** It speaks TLS if the URL is HTTPS and there is a certificate. Only on loopback may it do without. */
+    ConsoleServer(Site site, ServerOptions serving) throws IOException {
+        URI url = site.url();
         boolean tls = url.getScheme().equals("https") && serving.certificate().isPresent();
         if (!tls && !serving.address().getAddress().isLoopbackAddress()) {
             throw new Failure(
@@ -34,7 +40,7 @@ public final class ConsoleServer implements AutoCloseable {
                 ? Optional.of(
                         new ServerKeys(SelfSignedCertificates.newKey(), List.of(url.getHost()), serving.certificate()))
                 : Optional.empty();
-        Dispatcher dispatcher = new Dispatcher(new Site(kdc, secrets, url, serving.problems()), Sections.all());
+        Dispatcher dispatcher = new Dispatcher(site, Sections.all(site.kdc()));
         log = new ThrottledLog(serving.problems(), System::nanoTime);
         try {
             port = new HttpsPort(serving, keys, log, Pages.MAX_UPLOAD_BYTES, "--console-port", routes -> {

@@ -1,6 +1,11 @@
 package org.pairmail.kdc.console;
 
+import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.console.accounts.AccountPage;
+import org.pairmail.kdc.console.accounts.AdministratorPages;
 import org.pairmail.kdc.console.accounts.SignInPages;
+import org.pairmail.kdc.console.oversight.AuditPages;
+import org.pairmail.kdc.console.oversight.OverviewPage;
 import org.pairmail.kdc.console.web.Pages;
 import org.pairmail.kdc.console.web.StaticFiles;
 
@@ -8,10 +13,12 @@ import org.pairmail.kdc.console.web.StaticFiles;
 public final class Sections {
     private Sections() {}
 
-    public static Pages all() {
+    public static Pages all(Kdc kdc) {
         Pages pages = new Pages();
         StaticFiles.addTo(pages);
         SignInPages.addTo(pages);
+        AccountPage.addTo(pages);
+        OverviewPage.addTo(pages);
 
         // Members.
 
@@ -20,6 +27,8 @@ public final class Sections {
         // The key server.
 
         // Oversight.
+        AdministratorPages.addTo(pages);
+        AuditPages.addTo(pages);
         return pages;
     }
 }

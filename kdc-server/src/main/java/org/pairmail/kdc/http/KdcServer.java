@@ -68,12 +68,20 @@ public final class KdcServer implements AutoCloseable {
     private static void reportTroubles(RoutesConfig config, ThrottledLog log, WithdrawalExchange exchange) {
         config.after("/health", context -> {
             if (context.statusCode() == 200) {
-                List<String> troubles = new ArrayList<>(log.overloads());
-                exchange.silentHolders()
-                        .forEach(name -> troubles.add("the withdrawals of " + name + " cannot be fetched"));
-                context.result(ThrottledLog.health(troubles));
+                context.result(ThrottledLog.health(troublesOf(log, exchange)));
             }
         });
+    }
+
+    private static List<String> troublesOf(ThrottledLog log, WithdrawalExchange exchange) {
+        List<String> troubles = new ArrayList<>(log.overloads());
+        exchange.silentHolders().forEach(name -> troubles.add("the withdrawals of " + name + " cannot be fetched"));
+        return troubles;
+    }
+
+    /** Why it is degraded, if it is. */
+    public List<String> troubles() {
+        return troublesOf(log, exchange);
     }
 
     /** Where it listens. */

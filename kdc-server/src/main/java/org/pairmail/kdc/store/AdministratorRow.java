@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param addedBy as the audit log names them
  */
 public record AdministratorRow(String address, ConsoleRole role, String subject, String addedBy, Instant addedAt) {
-    private static final String ACTOR_PREFIX = "console:";
+    public static final String ACTOR_PREFIX = "console:";
 
     public Actor actor(String source) {
         return new Actor(ACTOR_PREFIX + address, source);

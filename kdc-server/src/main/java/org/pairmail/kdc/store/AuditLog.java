@@ -106,6 +106,16 @@ public final class AuditLog {
         return search(filter, Long.MAX_VALUE, 1).stream().findFirst();
     }
 
+    /** Those that occur, each found by one step in the index. */
+    public List<String> actions() {
+        return handle.select("""
+                        WITH RECURSIVE found (action) AS (
+                            SELECT MIN(action) FROM audit
+                            UNION ALL
+                            SELECT (SELECT MIN(action) FROM audit WHERE action > found.action) FROM found WHERE action IS NOT NULL)
+                        SELECT action FROM found WHERE action IS NOT NULL LIMIT 100""").mapTo(String.class).list();
+    }
+
     /** How many entries with an action each day has, from a day on, in UTC. */
     public Map<LocalDate, Long> countsByDay(String action, LocalDate from) {
         Map<LocalDate, Long> counts = new HashMap<>();

@@ -118,7 +118,7 @@ public final class Dispatcher {
         } catch (IOException | RuntimeException e) {
             Failure failure = noted(e);
             Optional<Response> again = post ? formAgain(context, request, route, failure) : Optional.empty();
-            return (again.isPresent() ? again.get() : request.page(titleOf(failure), Layout.error(failure)))
+            return (again.isPresent() ? again.get() : request.page(titleOf(failure), Html.error(failure)))
                     .withStatus(statusOf(failure));
         }
     }

@@ -37,6 +37,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.pairmail.support.Failure;
 
 /** The parts that pages are made of. Every string is shown as text. */
 public final class Html {
@@ -53,7 +54,8 @@ public final class Html {
         WARNING,
         BAD;
 
-        String style() {
+        /** Its class in the style sheet. */
+        public String style() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
@@ -196,5 +198,16 @@ public final class Html {
                 ? message.substring(0, 1).toUpperCase(Locale.ROOT) + message.substring(1)
                 : message;
         return capital.endsWith(".") ? capital : capital + ".";
+    }
+
+    public static DomContent error(Failure failure) {
+        List<String> further = Stream.of(failure.getSuppressed())
+                .filter(Failure.class::isInstance)
+                .map(each -> sentence(String.valueOf(each.getMessage())))
+                .toList();
+        return div(p(sentence(String.valueOf(failure.getMessage()))), further.isEmpty() ? each() : bullets(further))
+                .withClass("notice bad")
+                .attr("role", "alert")
+                .withData("code", failure.code().toString());
     }
 }

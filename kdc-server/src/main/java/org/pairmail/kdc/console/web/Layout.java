@@ -36,18 +36,19 @@ final class Layout {
 
     private Layout() {}
 
-    static Response page(Request request, String title, String notice, DomContent... content) throws IOException {
+    static Response page(Request request, boolean withMenu, String title, String notice, DomContent... content)
+            throws IOException {
         DomContent page = main(
                         h1(title),
                         notice.isEmpty()
                                 ? each()
                                 : div(p(notice)).withClass("notice good").attr("role", "status"),
-                        each(request.rejection.stream().map(rejection -> error(rejection.failure()))),
+                        each(request.rejection.stream().map(rejection -> Html.error(rejection.failure()))),
                         each(content))
                 .withId("main");
         return document(
                 (request.rejection.isPresent() ? "Error: " : "") + title,
-                request.session.isPresent()
+                withMenu
                         ? body(a("Skip to the content").withHref("#main").withClass("skip"), sidebar(request), page)
                         : body(header(brand()), page).withClass("entrance"));
     }
@@ -60,16 +61,9 @@ final class Layout {
                                 header(brand()),
                                 main(
                                         h1(title),
-                                        error(failure),
+                                        Html.error(failure),
                                         p(a("Back to the console").withHref("/"))))
                         .withClass("entrance"));
-    }
-
-    static DomContent error(Failure failure) {
-        return div(p(Html.sentence(String.valueOf(failure.getMessage()))))
-                .withClass("notice bad")
-                .attr("role", "alert")
-                .withData("code", failure.code().toString());
     }
 
     private static Response document(String title, DomContent body) {

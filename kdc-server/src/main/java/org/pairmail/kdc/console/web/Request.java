@@ -150,7 +150,12 @@ public final class Request {
         if (!notice.isEmpty()) {
             new ConsoleSessions(kdc).setNotice(session.orElseThrow(), "");
         }
-        return Layout.page(this, title, notice, content);
+        return Layout.page(this, session.isPresent(), title, notice, content);
+    }
+
+    /** A page without the menu, for signing in. */
+    public Response entrance(String title, DomContent... content) throws IOException {
+        return Layout.page(this, false, title, "", content);
     }
 
     /** After an act: goes to {@code url}, where {@code notice} says what was done. It must hold no secret. */

@@ -1,7 +1,9 @@
 package org.pairmail.kdc.console.web;
 
 import java.net.URI;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.ServerSecrets;
 import org.pairmail.support.Failure;
@@ -11,8 +13,10 @@ import org.pairmail.support.Failure;
  *
  * @param url its origin, as browsers have it
  * @param problems gets what the server's log should say
+ * @param troubles why the key server is degraded, as {@code /health} has it
  */
-public record Site(Kdc kdc, ServerSecrets secrets, URI url, Consumer<Failure> problems) {
+public record Site(
+        Kdc kdc, ServerSecrets secrets, URI url, Consumer<Failure> problems, Supplier<List<String>> troubles) {
     boolean isHttps() {
         return url.getScheme().equals("https");
     }
