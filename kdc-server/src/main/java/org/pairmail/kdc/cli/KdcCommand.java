@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             ConfigureCommand.class,
             SelfServiceCommand.class,
             SignOnCommand.class,
+            ConsoleCommand.class,
             ScimCommand.class,
             AuditCommand.class,
             BackupCommand.class,
