@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
 import org.pairmail.engine.MailService;
+import org.pairmail.engine.mail.Progress;
 import org.pairmail.engine.net.Discovery;
+import org.pairmail.engine.net.SignOnEnrolment;
 import org.pairmail.engine.vault.Account;
 import org.pairmail.engine.vault.Keyring;
+import org.pairmail.engine.vault.Profile;
 import org.pairmail.engine.vault.SelfEnrolment;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.protocol.SignOnLink;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.protocol.device.Move;
 import org.pairmail.protocol.holders.Holders;
@@ -27,13 +31,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "enrol",
         aliases = "enroll",
-        description = "Gets this device its keys, with an invitation or a mailed code.")
+        description = "Gets this device its keys, by single sign-on, an invitation or a mailed code.")
 final class EnrolCommand extends ProfileCommand {
     @Parameters(
             arity = "0..*",
             paramLabel = "INVITATION",
             description =
-                    "The line from your administrator or your other device, or the mailed code. A split realm takes one from each of several holders, at once or over several runs. Default: it is asked for, or read from standard input.")
+                    "The line from your administrator or your other device, the sign-on link, or the mailed code. A split realm takes one from each of several holders, at once or over several runs. Default: it is asked for, or read from standard input.")
     private List<String> words = new ArrayList<>();
 
     @Option(
@@ -42,7 +46,10 @@ final class EnrolCommand extends ProfileCommand {
             description = "A key server with self-service. With no code, asks it to mail one.")
     private @Nullable String kdc;
 
-    @Option(names = "--address", paramLabel = "ADDRESS", description = "Your address, for --kdc.")
+    @Option(
+            names = "--address",
+            paramLabel = "ADDRESS",
+            description = "Your address. Without --kdc, you sign in with a browser.")
     private @Nullable String address;
 
     @Option(
@@ -72,11 +79,15 @@ final class EnrolCommand extends ProfileCommand {
 
     @Override
     void run() throws IOException {
-        if ((kdc == null) != (address == null)) {
-            throw wrongUsage("--kdc and --address go together");
+        if (address == null) {
+            if (kdc != null) {
+                throw wrongUsage("--kdc and --address go together");
+            }
+            enrolBy(words.isEmpty() ? askForInvitation() : given());
+            return;
         }
-        if (kdc == null || address == null) {
-            enrol(Invitation.parse(words.isEmpty() ? askForInvitation() : given()));
+        if (kdc == null) {
+            signOn(Address.parse(address), words.isEmpty() ? Optional.empty() : Optional.of(SignOnLink.parse(given())));
             return;
         }
         SelfEnrolment enrolment = SelfEnrolment.of(kdc, address);
@@ -89,6 +100,39 @@ final class EnrolCommand extends ProfileCommand {
                 err().println("Warning: " + SelfEnrolment.CODES_COUNT_AS_ONE + ".");
             }
             enrol(invitation);
+        }
+    }
+
+    private void enrolBy(String text) throws IOException {
+        if (SignOnLink.isIn(text) && !text.contains("invite/")) {
+            SignOnLink link = SignOnLink.parse(text);
+            signOn(
+                    Address.parse(Terminal.ask("Your address: ")
+                            .orElseThrow(() -> wrongUsage("a sign-on link needs --address"))),
+                    Optional.of(link));
+        } else if (SignOnEnrolment.isAddress(text)) {
+            signOn(Address.parse(text), Optional.empty());
+        } else {
+            enrol(Invitation.parse(text));
+        }
+    }
+
+    private void signOn(Address own, Optional<SignOnLink> link) throws IOException {
+        Profile profile = Profile.ofUser(options());
+        SignOnEnrolment found = link.isPresent()
+                ? SignOnEnrolment.byLink(profile, own, link.get())
+                : SignOnEnrolment.find(profile, own);
+        link.ifPresent(given -> err().println("The link leads to the key server "
+                + given.kdc().getAuthority() + ". Go on only if it came from your organisation."));
+        found.sharedProviders().forEach(shared -> err().println("Warning: " + shared.warning() + "."));
+        try (MailService service = unlockOrCreate()) {
+            startOverIfAsked(service, own);
+            SignOnEnrolment.Result result = found.run(
+                    service.keyring.unfinishedEnrolments(),
+                    page -> err().println("Sign in with a browser on this computer:\n" + page),
+                    Progress.none());
+            result.refusals().forEach(this::warn);
+            enrol(service, result.invitation());
         }
     }
 
@@ -122,6 +166,9 @@ final class EnrolCommand extends ProfileCommand {
             String line = Terminal.ask(question).orElse("");
             pasted.append(line).append('\n');
             Optional<Invitation> whole = wholeIn(pasted.toString());
+            if (SignOnLink.isIn(line) || SignOnEnrolment.isAddress(pasted.toString())) {
+                return pasted.toString();
+            }
             if (!ofHolders
                     && (line.isBlank()
                             || whole.filter(found ->
@@ -151,31 +198,39 @@ final class EnrolCommand extends ProfileCommand {
 
     private void enrol(Invitation invitation) throws IOException {
         try (MailService service = unlockOrCreate()) {
-            if (startOver) {
-                service.keyring.startOver(invitation.address().toString());
-            }
-            Optional<Move> move = service.keyring.moveBy(invitation);
-            Move.Consent consent = move.isPresent() ? consentTo(move.get()) : Move.Consent.NONE;
-            List<Membership> before = service.keyring.memberships();
-            Membership membership = service.keyring.enrol(invitation, deviceName, consent);
-            if (!invitation.name().isEmpty()) {
-                service.vault.saveInvitedName(membership.address(), invitation.name());
-            }
-            Realm realm = membership.realm();
-            out().println("Enrolled " + invitation.address() + ". You can write to everyone at "
-                    + String.join(", ", realm.domains()) + ".");
-            out().println("Realm fingerprint: " + realm.id());
-            if (membership.holders().isPresent()) {
-                describe(membership.holders().get());
-            }
-            before.stream().filter(old -> old.leftAt().isPresent()).forEach(old -> describeLeft(old, service));
-            renew(service);
-            if (Terminal.isInteractive()) {
-                signIn(service, invitation.address());
-            }
-            if (service.accounts.awaited().isPresent()) {
-                out().println("Next: pairmail account --set-up");
-            }
+            startOverIfAsked(service, invitation.address());
+            enrol(service, invitation);
+        }
+    }
+
+    private void startOverIfAsked(MailService service, Address own) throws IOException {
+        if (startOver) {
+            service.keyring.startOver(own.toString());
+        }
+    }
+
+    private void enrol(MailService service, Invitation invitation) throws IOException {
+        Optional<Move> move = service.keyring.moveBy(invitation);
+        Move.Consent consent = move.isPresent() ? consentTo(move.get()) : Move.Consent.NONE;
+        List<Membership> before = service.keyring.memberships();
+        Membership membership = service.keyring.enrol(invitation, deviceName, consent);
+        if (!invitation.name().isEmpty()) {
+            service.vault.saveInvitedName(membership.address(), invitation.name());
+        }
+        Realm realm = membership.realm();
+        out().println("Enrolled " + invitation.address() + ". You can write to everyone at "
+                + String.join(", ", realm.domains()) + ".");
+        out().println("Realm fingerprint: " + realm.id());
+        if (membership.holders().isPresent()) {
+            describe(membership.holders().get());
+        }
+        before.stream().filter(old -> old.leftAt().isPresent()).forEach(old -> describeLeft(old, service));
+        renew(service);
+        if (Terminal.isInteractive()) {
+            signIn(service, invitation.address());
+        }
+        if (service.accounts.awaited().isPresent()) {
+            out().println("Next: pairmail account --set-up");
         }
     }
 

@@ -47,6 +47,7 @@ public final class AuditReplay {
             "reserve",
             "configure",
             OrganisationPins.ACTION,
+            SignOn.ACTION,
             OwnWithdrawals.WITHDRAW,
             FetchedWithdrawals.BLOCK);
 
@@ -130,6 +131,7 @@ public final class AuditReplay {
             case OwnWithdrawals.WITHDRAW -> withdraw(entry);
             case FetchedWithdrawals.BLOCK -> block(entry);
             case "keywords" -> keywords(address, entry.detail());
+            case SignOn.ACTION -> unbind(entry);
             case "enrol" -> enrol(entry);
             case "share" -> grant(entry, AddressRow.Kind.SHARED);
             case "alias" -> grant(entry, AddressRow.Kind.ALIAS);
@@ -172,11 +174,14 @@ public final class AuditReplay {
                 revoker.revoke(device);
                 repeated.add("revoked the device " + id + " of " + device.address());
             });
+            // Also for a device that came after the backup.
+            transaction.signOn.close(person);
             takeBack(person, "device:" + id);
             revoker.replaceKeywordKeysOf(person);
         } else if (entry.detail().startsWith("all devices")) {
             reserve(entry, AddressRow.Kind.MEMBER);
             transaction.addresses.closeToSelfService(person);
+            transaction.signOn.close(person);
             transaction.audit.add(actor, "revoke", person, entry.detail());
             // A device whose row was hidden at that time has no entry of its own.
             List<String> kept = List.of(
@@ -189,6 +194,11 @@ public final class AuditReplay {
             }
             revoker.replaceKeywordKeysOf(person);
         }
+    }
+
+    private void unbind(AuditEntry entry) {
+        reserve(entry, AddressRow.Kind.MEMBER);
+        leave(entry.address(), SignOn.ACTION, SignOnSetup.unbind(transaction, actor, entry.address()));
     }
 
     private void suspend(AuditEntry entry) {
@@ -355,6 +365,9 @@ public final class AuditReplay {
                 Settings.Name.GOOGLE_CLIENT,
                 Settings.Name.MICROSOFT_CLIENT,
                 Settings.Name.MAIL_SERVERS,
+                Settings.Name.SIGN_ON,
+                Settings.Name.MAILER,
+                Settings.Name.CONSOLE_URL,
                 Settings.Name.SCIM_TOKEN,
                 Settings.Name.SCIM_OLD_MAIL,
                 Settings.Name.SUCCESSOR)) {

@@ -160,10 +160,7 @@ final class Revoker {
 
     private AccessRevocations.Retirement retireAlone(AddressRow row) {
         AccessExpiry expiry = expiryOf(row);
-        long first = row.kind() == AddressRow.Kind.RETIRED
-                ? row.firstPeriod()
-                : Math.max(Math.max(row.lastPeriod(), row.firstPeriod()), kdc.realm.periodAt(transaction.now)) + 1;
-        first = Math.max(first, transaction.settings.unknownUpTo() + 1);
+        long first = new AddressAssignments(kdc, transaction).firstPeriodOnceRetired(row);
         transaction.addresses.put(
                 new AddressRow(row.address(), AddressRow.Kind.RETIRED, false, first, row.lastPeriod()));
         log("retire", row.address(), "no new holder before period " + first);

@@ -32,14 +32,12 @@ public final class SignOn {
     /** Long enough to sign in at further holders. */
     private static final Duration VALIDITY = Duration.ofHours(1);
 
-    private static final int MAX_AT_ONCE = 16;
+    /** For the whole process. A slow provider must not take up the threads that serve keys. */
+    private static final Semaphore PLACES = new Semaphore(16);
 
     private final Kdc kdc;
     private final ServerSecrets secrets;
     private final RequestGuard guard;
-
-    /** A slow provider must not take up the threads that serve keys. */
-    private final Semaphore places = new Semaphore(MAX_AT_ONCE);
 
     public SignOn(Kdc kdc, ServerSecrets secrets, RequestGuard guard) {
         this.kdc = kdc;
@@ -141,13 +139,13 @@ public final class SignOn {
 
     private Identity identify(SignOnSettings settings, SignOnSettings.Client client, ProviderClient.Grant grant)
             throws IOException {
-        if (!places.tryAcquire()) {
+        if (!PLACES.tryAcquire()) {
             throw Refusal.busy();
         }
         try {
             return new ProviderClient(settings.provider()).identify(settings.endpoints(), opened(client), grant);
         } finally {
-            places.release();
+            PLACES.release();
         }
     }
 

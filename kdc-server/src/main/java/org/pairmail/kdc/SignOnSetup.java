@@ -158,6 +158,14 @@ public final class SignOnSetup {
         transaction.audit.add(actor, SignOn.ACTION, person.address(), "open for the next account with " + text);
     }
 
+    /** For catching up: the backup's account may have lost the address since, and no other is taken from the log. */
+    static String unbind(Transaction transaction, Actor actor, String address) {
+        transaction.addresses.closeToSelfService(address);
+        transaction.signOn.remove(address);
+        transaction.audit.add(actor, SignOn.ACTION, address, "unbound");
+        return address + " was bound or opened for sign-on";
+    }
+
     public State state() throws IOException {
         return kdc.database.read(transaction -> new State(
                 SignOnSettings.in(transaction),

@@ -30,6 +30,9 @@ public record SignOnOffer(
     public static final String PATH = "/v1/sign-on";
     public static final int MAX_PORTS = 10;
 
+    /** The form of a provider. */
+    public static final String PROVIDER = "[-A-Za-z0-9.:]{1,300}";
+
     /** Before the provider, in what a holder says of how it came to serve a device. */
     public static final String ADMITTED_BY = "sign-on:";
 
@@ -51,7 +54,7 @@ public record SignOnOffer(
             return new SignOnOffer(
                     shaped(fields, "realm", "[0-9a-f]{64}"),
                     shaped(fields, "tls-pin", "[0-9a-f]{64}"),
-                    shaped(fields, "provider", "[-A-Za-z0-9.:\\[\\]]{1,300}"),
+                    shaped(fields, "provider", PROVIDER),
                     // The system opens this, and would open other schemes with other programs.
                     new URI(shaped(
                             fields,

@@ -6,6 +6,7 @@ import org.pairmail.kdc.console.accounts.AdministratorPages;
 import org.pairmail.kdc.console.accounts.SignInPages;
 import org.pairmail.kdc.console.oversight.AuditPages;
 import org.pairmail.kdc.console.oversight.OverviewPage;
+import org.pairmail.kdc.console.signon.SignOnPages;
 import org.pairmail.kdc.console.web.Pages;
 import org.pairmail.kdc.console.web.StaticFiles;
 
@@ -25,6 +26,7 @@ public final class Sections {
         // Outside.
 
         // The key server.
+        SignOnPages.addTo(pages);
 
         // Oversight.
         AdministratorPages.addTo(pages);

@@ -132,8 +132,7 @@ public final class MainWindow {
     }
 
     private void invite(Profile profile, Optional<MailService> unlocked) {
-        InvitationPage page =
-                new InvitationPage(profile, unlocked, services.dialogs(), Optional.empty(), this::continueWith);
+        InvitationPage page = new InvitationPage(profile, unlocked, services, Optional.empty(), this::continueWith);
         show(page.root());
         takeWith(item -> {
             if (hasScheme(Desktop.INVITATION_SCHEME, item)) {

@@ -3,6 +3,8 @@ package org.pairmail.protocol.holders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.pairmail.protocol.SignOnOffer;
 import org.pairmail.support.Failure;
 
 /**
@@ -31,13 +33,25 @@ public record HolderState(KnownHolder holder, Optional<Failure> problem, long ep
                 .toList();
     }
 
-    /** Words for the user, if a mailed code has let this device into several holders. */
+    /** The providers whose sign-on has let this device into several holders. */
+    public static List<SharedSignOn> sharedSignOn(List<HolderState> states) {
+        return SharedSignOn.among(
+                states.stream()
+                        .filter(state -> state.admittedBy.matches(SignOnOffer.ADMITTED_BY + SignOnOffer.PROVIDER))
+                        .toList(),
+                state -> state.holder.name(),
+                state -> state.admittedBy.substring(SignOnOffer.ADMITTED_BY.length()));
+    }
+
+    /** Words for the user, if one party's word has let this device into several holders. */
     public static Optional<String> sharedProofWarning(List<HolderState> states) {
         List<String> names = admittedByMail(states);
-        return names.size() < 2
-                ? Optional.empty()
-                : Optional.of(String.join(" and ", names)
-                        + " admit devices by a mailed code, so whoever runs or reads your mail" + " counts as "
+        Stream<String> byMail = names.size() < 2
+                ? Stream.empty()
+                : Stream.of(String.join(" and ", names)
+                        + " admit devices by a mailed code, so whoever runs or reads your mail counts as "
                         + names.size() + " holders; tell your administrators");
+        return Stream.concat(byMail, sharedSignOn(states).stream().map(SharedSignOn::warning))
+                .reduce((one, other) -> one + ". " + other);
     }
 }

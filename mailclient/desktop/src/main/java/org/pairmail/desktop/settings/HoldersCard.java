@@ -16,10 +16,12 @@ import org.pairmail.desktop.controls.BackgroundExecutor;
 import org.pairmail.desktop.controls.Controls;
 import org.pairmail.desktop.controls.Messages;
 import org.pairmail.desktop.model.MailModel;
+import org.pairmail.desktop.setup.SignOnFields;
 import org.pairmail.engine.mail.SafeText;
 import org.pairmail.protocol.holders.HolderState;
 import org.pairmail.protocol.holders.Holders;
 import org.pairmail.protocol.holders.KnownHolder;
+import org.pairmail.protocol.holders.SharedSignOn;
 import org.pairmail.support.ErrorCode;
 
 /** A split realm's holders, and what each does for this device. Answers fill it in place, so that the page keeps its focus. */
@@ -91,6 +93,10 @@ final class HoldersCard {
                             SettingsWidgets.warning(
                                     "doubtful",
                                     Messages.of("holders.sharedProof", String.join(", ", byMail), byMail.size()))));
+        }
+        for (SharedSignOn shared : HolderState.sharedSignOn(states)) {
+            rows.getChildren()
+                    .add(named("shared-sign-on", SettingsWidgets.warning("doubtful", SignOnFields.words(shared))));
         }
     }
 

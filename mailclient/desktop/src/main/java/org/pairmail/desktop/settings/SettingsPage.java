@@ -213,7 +213,7 @@ public final class SettingsPage {
         return new InvitationPage(
                 service.vault.profile,
                 Optional.of(service),
-                model.desktop.dialogs(),
+                model.desktop,
                 Optional.of(this::open),
                 enrolled -> service.accounts.awaited().ifPresentOrElse(this::editAccount, this::open));
     }

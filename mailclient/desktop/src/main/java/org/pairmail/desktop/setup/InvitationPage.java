@@ -15,11 +15,14 @@ import javafx.scene.Parent;
 import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.pairmail.desktop.controls.BackgroundExecutor;
 import org.pairmail.desktop.controls.Controls;
+import org.pairmail.desktop.controls.DesktopServices;
 import org.pairmail.desktop.controls.Dialogs;
 import org.pairmail.desktop.controls.FileDialogs;
 import org.pairmail.desktop.controls.FormPage;
@@ -27,17 +30,19 @@ import org.pairmail.desktop.controls.Messages;
 import org.pairmail.desktop.controls.ProgressTask;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.mail.SafeText;
+import org.pairmail.engine.net.SignOnEnrolment;
 import org.pairmail.engine.vault.Keyring;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.engine.vault.SelfEnrolment;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.protocol.SignOnLink;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.protocol.device.Move;
 import org.pairmail.protocol.holders.EnrolmentProgress;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
-/** Gets a device its keys: by an invitation or one from each of several holders, by a mailed code, or from a backup. */
+/** Gets a device its keys: by single sign-on, by an invitation or one from each of several holders, by a mailed code, or from a backup. */
 public final class InvitationPage {
     private final FormPage page;
     private final Profile profile;
@@ -50,6 +55,7 @@ public final class InvitationPage {
     private final StringProperty linkProblem = new SimpleStringProperty("");
     private final VBox unfinished = new VBox(12);
     private final VBox passphrases = new VBox(12);
+    private final SignOnFields signOn;
     private Optional<MailService> unlocked;
     private Optional<SelfEnrolment> asked = Optional.empty();
 
@@ -60,12 +66,13 @@ public final class InvitationPage {
     public InvitationPage(
             Profile profile,
             Optional<MailService> unlocked,
-            FileDialogs dialogs,
+            DesktopServices desktop,
             Optional<Runnable> back,
             Consumer<MailService> done) {
         this.profile = profile;
         this.unlocked = unlocked;
         this.done = done;
+        signOn = new SignOnFields(invitation, desktop.browser());
         page = new FormPage(
                 Messages.of(back.isPresent() ? "invitation.titleAgain" : "invitation.title"),
                 Messages.of("invitation.intro"));
@@ -73,8 +80,15 @@ public final class InvitationPage {
         invitation.setWrapText(true);
         invitation.setPrefRowCount(4);
         Controls.letTabLeave(invitation);
+        invitation.addEventFilter(KeyEvent.KEY_PRESSED, pressed -> {
+            if (pressed.getCode() == KeyCode.ENTER && signOn.hasAddress()) {
+                pressed.consume();
+                goOnFromAddress();
+            }
+        });
         page.add(
-                FormPage.labelled(Messages.of("invitation.label"), invitation),
+                FormPage.labelled(Messages.of("invitation.box"), invitation),
+                signOn.addressRow,
                 Controls.notice("good", Feather.MAIL, news));
         Controls.showWhen(unfinished, Bindings.isNotEmpty(unfinished.getChildren()));
         Controls.showWhen(passphrases, Bindings.isNotEmpty(passphrases.getChildren()));
@@ -88,11 +102,12 @@ public final class InvitationPage {
                             FormPage.labelled(Messages.of("invitation.repeat"), repeated));
         }
         page.addNote(named("link-note", Controls.notice("doubtful", Feather.LINK, linkNote)));
+        page.addNote(signOn.waitingNote);
         page.addNote(Controls.notice("bad", Feather.ALERT_CIRCLE, linkProblem));
         page.add(new HBox(
                 20,
                 named("ask-code", Controls.link(Messages.of("invitation.askCode"), this::askForCode)),
-                named("restore", Controls.link(Messages.of("invitation.restore"), () -> restore(dialogs)))));
+                named("restore", Controls.link(Messages.of("invitation.restore"), () -> restore(desktop.dialogs())))));
         back.ifPresent(page::addCancel);
         page.addSubmit(Messages.of("continue"), this::enrolling, Runnable::run);
         unlocked.ifPresent(service -> BackgroundExecutor.ANY_ORDER.run(
@@ -106,6 +121,12 @@ public final class InvitationPage {
         linkProblem.set("");
         invitation.setText(besideOtherHolders(link));
         try {
+            if (signOn.hasLink()) {
+                linkNote.set(Messages.of(
+                        "signOn.link",
+                        SafeText.line(SignOnLink.parse(link).kdc().getAuthority())));
+                return this;
+            }
             Invitation parsed = Invitation.parse(invitation.getText());
             linkNote.set(Messages.of(
                     parsed.parts().size() == 1 ? "invitation.link" : "invitation.links",
@@ -133,6 +154,13 @@ public final class InvitationPage {
     /** The work returns what to do next on the UI thread. */
     private ProgressTask.Work<Runnable> enrolling() {
         String pasted = invitation.getText();
+        if (signOn.hasLink() || signOn.hasAddress()) {
+            ProgressTask.Work<SignOnEnrolment> finding = signOn.finding(profile);
+            return progress -> {
+                SignOnEnrolment found = finding.run(progress);
+                return () -> signIn(found, pasted);
+            };
+        }
         Optional<SelfEnrolment> byCode = asked.filter(unused -> !pasted.contains("invite/"));
         ProgressTask.Work<MailService> vault = vault();
         return progress -> {
@@ -145,6 +173,35 @@ public final class InvitationPage {
                     ? () -> askFirst(attempt, move, mailedByHolder)
                     : enrol(attempt, Move.Consent.NONE);
         };
+    }
+
+    /** An address is one line, so Enter goes on from it as from any other field. */
+    private void goOnFromAddress() {
+        if (unlocked.isEmpty() && passphrase.getText().isEmpty()) {
+            passphrase.requestFocus();
+        } else {
+            page.run(enrolling(), Runnable::run);
+        }
+    }
+
+    private void signIn(SignOnEnrolment found, String pasted) {
+        if (!page.isShown() || !signOn.isAgreed(page.window(), found)) {
+            return;
+        }
+        linkNote.set("");
+        ProgressTask.Work<MailService> vault = vault();
+        page.<Runnable>run(
+                progress -> {
+                    MailService service = vault.run(progress);
+                    SignOnEnrolment.Result result =
+                            signOn.signIn(found, service.keyring.unfinishedEnrolments(), progress);
+                    Platform.runLater(() -> linkProblem.set(
+                            result.refusals().stream().map(Messages::sentence).collect(Collectors.joining(" "))));
+                    Attempt attempt = new Attempt(service, result.invitation(), pasted);
+                    Optional<Move> move = service.keyring.moveBy(attempt.invitation);
+                    return move.isPresent() ? () -> askFirst(attempt, move, false) : enrol(attempt, Move.Consent.NONE);
+                },
+                Runnable::run);
     }
 
     private void askFirst(Attempt attempt, Optional<Move> move, boolean mailedByHolder) {
