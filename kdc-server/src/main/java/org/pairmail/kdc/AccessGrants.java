@@ -150,9 +150,14 @@ public final class AccessGrants {
     }
 
     public void alias(Address alias, Address person) throws IOException {
+        alias(alias, person, false);
+    }
+
+    /** If {@code correcting}, it first does what {@link #correct} does. */
+    public void alias(Address alias, Address person, boolean correcting) throws IOException {
         kdc.database.change(transaction -> {
             List<String> holders = transaction.addresses.holdersOf(alias.toString());
-            grant(transaction, alias, AddressRow.Kind.ALIAS, List.of(person));
+            grant(transaction, alias, AddressRow.Kind.ALIAS, List.of(person), correcting);
             if (!holders.isEmpty() && !holders.contains(person.toString())) {
                 throw new Failure(
                         ErrorCode.ADDRESS_TAKEN,
@@ -163,14 +168,22 @@ public final class AccessGrants {
 
     /** Whoever joins can read the mailbox's old mail too. */
     public void share(Address mailbox, List<Address> people) throws IOException {
-        kdc.database.change(transaction -> grant(transaction, mailbox, AddressRow.Kind.SHARED, people));
+        share(mailbox, people, false);
     }
 
-    private void grant(Transaction transaction, Address address, AddressRow.Kind kind, List<Address> people)
+    public void share(Address mailbox, List<Address> people, boolean correcting) throws IOException {
+        kdc.database.change(transaction -> grant(transaction, mailbox, AddressRow.Kind.SHARED, people, correcting));
+    }
+
+    private void grant(
+            Transaction transaction, Address address, AddressRow.Kind kind, List<Address> people, boolean correcting)
             throws IOException {
         Rights.requireHelpDesk(role, "give an address");
         new UsedKeys(kdc, transaction).checkWithinReach(role, address.toString(), "give " + address + " to someone");
         AddressAssignments assignments = new AddressAssignments(kdc, transaction);
+        if (correcting) {
+            assignments.correct(actor, address, kind);
+        }
         new Blocks(kdc, transaction).checkNoneOn(assignments.claim(address, kind));
         for (Address person : people) {
             new OwnWithdrawals(kdc, transaction, actor)

@@ -4,14 +4,17 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.kdc.store.DirectoryRows;
+import org.pairmail.kdc.store.Listing;
 import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.protocol.DirectoryEntry;
 import org.pairmail.protocol.DirectoryPage;
+import org.pairmail.protocol.Invitation;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
@@ -60,10 +63,53 @@ public final class Directory {
     public DirectoryEntry describe(Address address, Optional<String> name, Optional<List<String>> groups)
             throws IOException {
         Rights.requireHelpDesk(role, "change the directory");
-        return kdc.database.write(transaction -> describe(transaction, address, name, groups)
-                .orElseThrow(() -> new Failure(
-                        ErrorCode.UNKNOWN_ADDRESS,
-                        address + " is not a member, an alias or a shared mailbox; see: pairmail kdc people")));
+        return kdc.database.write(
+                transaction -> describe(transaction, address, name, groups).orElseThrow(() -> notListed(address)));
+    }
+
+    /** Adds all of them to a group or takes them out, or none. Returns the group's name as it is stored. */
+    public String setInGroup(String typed, List<Address> addresses, boolean member) throws IOException {
+        Rights.requireHelpDesk(role, "change the directory");
+        checkGroups(List.of(typed));
+        String group = new DirectoryEntry("", typed, List.of()).name();
+        if (group.isEmpty()) {
+            throw new Failure(ErrorCode.BAD_REQUEST, "a group needs a name");
+        }
+        return kdc.database.write(transaction -> {
+            for (Address address : addresses) {
+                List<String> groups = new ArrayList<>(
+                        transaction.directory.of(address.toString()).groups());
+                Predicate<String> same = each -> Listing.group(each).equals(Listing.group(group));
+                if (!member) {
+                    groups.removeIf(same);
+                } else if (groups.stream().noneMatch(same)) {
+                    groups.add(group);
+                }
+                checkGroups(groups);
+                if (describe(transaction, address, Optional.empty(), Optional.of(groups))
+                        .isEmpty()) {
+                    throw notListed(address);
+                }
+            }
+            return group;
+        });
+    }
+
+    /** Refuses what a {@link DirectoryEntry} would leave out. */
+    public static void checkGroups(List<String> groups) throws Failure {
+        if (groups.size() > DirectoryEntry.MAX_GROUPS
+                || groups.stream().anyMatch(group -> group.length() > Invitation.MAX_NAME_LENGTH)) {
+            throw new Failure(
+                    ErrorCode.TOO_LARGE,
+                    "an address is in at most " + DirectoryEntry.MAX_GROUPS + " groups, whose names have at most "
+                            + Invitation.MAX_NAME_LENGTH + " characters; nothing was changed");
+        }
+    }
+
+    private static Failure notListed(Address address) {
+        return new Failure(
+                ErrorCode.UNKNOWN_ADDRESS,
+                address + " is not a member, an alias or a shared mailbox; see: pairmail kdc people");
     }
 
     /** Empty for an address that the directory does not list. */

@@ -1,6 +1,7 @@
 package org.pairmail.kdc;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.pairmail.core.Address;
@@ -102,6 +103,32 @@ public final class PeopleLists {
                             .filter(link -> !link.resourceId().isEmpty())
                             .isPresent(),
                     new UsedKeys(kdc, transaction).reachedThrough(row.address()));
+        });
+    }
+
+    /** Whether only an owner may invite it, or give it to someone. */
+    public boolean reachesUsedKeys(Address address) throws IOException {
+        return kdc.database.read(transaction -> new UsedKeys(kdc, transaction)
+                .reachedThrough(address.toString())
+                .isPresent());
+    }
+
+    /** The first members who have never had a key, and have no open invitation. */
+    public List<AccessGrants.Invitee> uninvited(int most) throws IOException {
+        return read(transaction -> {
+            List<AccessGrants.Invitee> found = new ArrayList<>();
+            Optional<String> after = Optional.of("");
+            while (after.isPresent() && found.size() < most) {
+                Listings.Page<Item> page = page(transaction, Listing.WITHOUT_KEY, after.get());
+                for (Item item : page.items()) {
+                    if (item.state.equals("no-device") && found.size() < most) {
+                        found.add(
+                                new AccessGrants.Invitee(Address.parse(item.row.address()), "", item.described.name()));
+                    }
+                }
+                after = page.next();
+            }
+            return found;
         });
     }
 

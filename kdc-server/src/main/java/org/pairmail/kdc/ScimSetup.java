@@ -102,12 +102,17 @@ public final class ScimSetup {
     }
 
     public State state() throws IOException {
+        return stateOf(kdc);
+    }
+
+    /** Any administrator may see it. It reads every user. */
+    public static State stateOf(Kdc kdc) throws IOException {
         return kdc.database.read(transaction -> {
             List<ScimLinks.Link> links = transaction.scimLinks.all();
             Set<String> linked = links.stream().map(ScimLinks.Link::resourceId).collect(Collectors.toSet());
             List<ScimResources.Row> users = transaction.scimUsers.all();
             return new State(
-                    tokenHash(transaction).map(ScimSetup::idOf),
+                    tokenId(transaction),
                     givesOldMail(transaction),
                     users.size(),
                     transaction.scimGroups.count(),
@@ -169,7 +174,12 @@ public final class ScimSetup {
                         "unknown SCIM token"));
     }
 
-    static boolean givesOldMail(Transaction transaction) {
+    /** As in the audit log. Empty while SCIM is off. */
+    public static Optional<String> tokenId(Transaction transaction) {
+        return tokenHash(transaction).map(ScimSetup::idOf);
+    }
+
+    public static boolean givesOldMail(Transaction transaction) {
         return transaction.settings.get(Settings.Name.SCIM_OLD_MAIL).equals(Optional.of("on"));
     }
 

@@ -28,10 +28,14 @@ public final class TrustedCertificates {
 
     /** Reads a file of certificates in PEM or DER. */
     public static String read(Path file) throws IOException {
-        byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_FILE_BYTES);
+            return parse(in.readNBytes(MAX_FILE_BYTES), file.toString());
         }
+    }
+
+    /** {@code source} names the file in an error. */
+    public static String parse(byte[] content, String source) throws IOException {
+        byte[] bytes = content;
         String text = SavedText.decode(bytes);
         if (text.contains("-----BEGIN")) {
             // Only certificates are kept: the file may hold the server's private key too.
@@ -54,7 +58,7 @@ public final class TrustedCertificates {
             }
             return pem.toString();
         } catch (CertificateException e) {
-            throw new Failure(ErrorCode.BAD_FILE, file + " holds no certificate in PEM or DER", e);
+            throw new Failure(ErrorCode.BAD_FILE, source + " holds no certificate in PEM or DER", e);
         }
     }
 

@@ -6,6 +6,8 @@ import org.pairmail.kdc.console.accounts.AdministratorPages;
 import org.pairmail.kdc.console.accounts.SignInPages;
 import org.pairmail.kdc.console.oversight.AuditPages;
 import org.pairmail.kdc.console.oversight.OverviewPage;
+import org.pairmail.kdc.console.people.PeoplePages;
+import org.pairmail.kdc.console.settings.SettingsPages;
 import org.pairmail.kdc.console.signon.SignOnPages;
 import org.pairmail.kdc.console.web.Pages;
 import org.pairmail.kdc.console.web.StaticFiles;
@@ -22,11 +24,13 @@ public final class Sections {
         OverviewPage.addTo(pages);
 
         // Members.
+        PeoplePages.addTo(pages);
 
         // Outside.
 
         // The key server.
         SignOnPages.addTo(pages);
+        SettingsPages.addTo(pages);
 
         // Oversight.
         AdministratorPages.addTo(pages);
