@@ -11,7 +11,7 @@ import org.pairmail.benchmarks.OfficeMail;
 
 /** The everyday commands, on a profile that has all mail. Each asks the server too. */
 final class MailCommandTrials {
-    private static final String SENDER = "Colleague";
+    private static final String SENDER = "@example.test";
 
     /** A running bridge needs some calls until its code is compiled. */
     private static final int CALLS_TO_WARM_A_BRIDGE = 3;
