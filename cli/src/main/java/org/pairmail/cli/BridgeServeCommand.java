@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 import org.pairmail.bridge.Bridge;
 import org.pairmail.bridge.BridgeSettings;
 import org.pairmail.bridge.HeadlessBridge;
+import org.pairmail.engine.CommandServer;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.engine.vault.SystemKeyring;
+import org.pairmail.support.IdleMemory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -50,7 +52,11 @@ final class BridgeServeCommand extends ProfileCommand {
             out().println("Listening on " + Bridge.HOST + ": IMAP on port " + ports.imap() + " and SMTP on port "
                     + ports.smtp() + ", both with STARTTLS.");
             out().flush();
-            headless.run();
+            IdleMemory.keepSmall();
+            CommandServer.Serving commands = new HandOver().serve(service, headless.bridge::changed);
+            try (commands) {
+                headless.run();
+            }
             err().println("Stopped.");
             err().flush();
         } finally {

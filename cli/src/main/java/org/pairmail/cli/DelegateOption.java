@@ -20,6 +20,10 @@ final class DelegateOption {
                     "Has this gateway compute new recipients' pairings. It learns only their number, and is checked. It is not faster.")
     private @Nullable String url;
 
+    boolean isChosen() {
+        return url != null;
+    }
+
     UnaryOperator<Sealer> reportingTo(PrintWriter err) throws IOException {
         if (url == null) {
             return UnaryOperator.identity();

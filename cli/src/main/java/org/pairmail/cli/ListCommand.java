@@ -27,6 +27,11 @@ final class ListCommand extends MailCommand {
     private ListPrinter printer;
 
     @Override
+    boolean dependsOnLocale() {
+        return printer.sortsText();
+    }
+
+    @Override
     void run(MailService service, String account) throws IOException {
         printer.check(this);
         List<MailFolder> folders = new ArrayList<>();

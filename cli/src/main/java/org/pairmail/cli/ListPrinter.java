@@ -53,6 +53,12 @@ final class ListPrinter {
                 .findFirst();
     }
 
+    boolean sortsText() {
+        return sortKey()
+                .filter(key -> key == ListOptions.Sort.SENDER || key == ListOptions.Sort.SUBJECT)
+                .isPresent();
+    }
+
     /** For after {@link #check}. */
     ListOptions options() {
         return ListOptions.USUAL
@@ -104,7 +110,7 @@ final class ListPrinter {
                 command.out()
                         .println(String.format(
                                 Locale.ROOT,
-                                "%5d %s %tF %<tR  %-13s  %-30s  %s",
+                                "%5d %s %tF %<tR  %-17s  %-30s  %s",
                                 row.id(),
                                 row.has(Flag.SEEN) ? " " : "*",
                                 row.arrival().atZone(ZoneId.systemDefault()),

@@ -2,6 +2,7 @@ package org.pairmail.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.engine.MailService;
@@ -29,18 +30,33 @@ abstract class MailCommand extends ProfileCommand {
 
     abstract void run(MailService service, String account) throws IOException;
 
+    /** Whether one of {@link HandOver#COMMANDS}, with these options, can share a process with other work. */
+    boolean mayBeHandedOver() {
+        return true;
+    }
+
+    boolean dependsOnLocale() {
+        return false;
+    }
+
     @Override
     final void run() throws IOException {
-        try (MailService service = unlock()) {
-            warnOfDamagedDrafts(service);
-            run(
-                    service,
-                    (account == null
-                                    ? service.accounts.first()
-                                    : service.accounts.get(
-                                            Address.parse(account).toString()))
-                            .address());
+        Optional<MailService> shared = caller().unlocked(passphrase());
+        if (shared.isPresent()) {
+            runIn(shared.get());
+            return;
         }
+        try (MailService service = unlock()) {
+            runIn(service);
+        }
+    }
+
+    private void runIn(MailService service) throws IOException {
+        warnOfDamagedDrafts(service);
+        Account chosen = account == null
+                ? service.accounts.first()
+                : service.accounts.get(Address.parse(account).toString());
+        run(service, chosen.address());
     }
 
     /** The one that was named, or else all. */
@@ -68,7 +84,10 @@ abstract class MailCommand extends ProfileCommand {
                 err().println("Waiting for another Pairmail program that is syncing " + address + ".");
             }
         })) {
+            caller().abortWith(sync::abort);
             exchange.with(sync);
+        } finally {
+            caller().abortWith(() -> {});
         }
     }
 

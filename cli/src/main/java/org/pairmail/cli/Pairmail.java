@@ -1,12 +1,10 @@
 package org.pairmail.cli;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.ServiceLoader;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import org.pairmail.core.Engine;
 import org.pairmail.core.Options;
-import org.pairmail.support.CommandProvider;
 import org.pairmail.support.DiagnosticLog;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,14 +41,20 @@ public final class Pairmail implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    private Pairmail() {}
+    final Caller caller;
+    private boolean verbose;
+
+    private Pairmail(Caller caller) {
+        this.caller = caller;
+    }
 
     @Option(
             names = "--verbose",
             scope = ScopeType.INHERIT,
             description = "Shows the diagnostic log on standard error. It holds no secret and nothing of any mail.")
-    void setVerbose(boolean verbose) {
-        if (verbose) {
+    void setVerbose(boolean chosen) {
+        verbose = chosen;
+        if (chosen && caller.equals(Caller.THIS_PROCESS)) {
             DiagnosticLog.showOnStandardError();
         }
     }
@@ -58,8 +62,12 @@ public final class Pairmail implements Callable<Integer> {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"pairmail " + Pairmail.class.getPackage().getImplementationVersion()};
+            return new String[] {version()};
         }
+    }
+
+    static String version() {
+        return "pairmail " + Pairmail.class.getPackage().getImplementationVersion();
     }
 
     public static void main(String[] args) {
@@ -67,62 +75,38 @@ public final class Pairmail implements Callable<Integer> {
     }
 
     static void run(String[] args) {
-        System.exit(Terminal.run(commandLine(args), args));
+        System.exit(execute(args));
+    }
+
+    /** Runs a command with the standard streams, and returns its exit status. The first two ways spare it the start of picocli. */
+    public static int execute(String... args) {
+        if (args.length == 1 && args[0].equals("--version")) {
+            return Terminal.print(version());
+        }
+        OptionalInt handedOver = HandOverClient.offer(args);
+        if (handedOver.isPresent()) {
+            return handedOver.getAsInt();
+        }
+        String name = args.length == 0 ? "app" : args[0];
+        Commands.warmUpFor(name, List.of(args).contains("--offline"));
+        return Terminal.run(commandLine(name), args);
     }
 
     /** Describing a command to picocli takes time, so one that is named first spares all the others. */
     public static CommandLine commandLine(String... args) {
-        Pairmail root = new Pairmail();
+        return commandLineFor(Caller.THIS_PROCESS, args);
+    }
+
+    static CommandLine commandLineFor(Caller caller, String... args) {
+        Pairmail root = new Pairmail(caller);
         CommandLine commandLine = new CommandLine(root);
-        List<Subcommand> own = List.of(
-                new EnrolCommand(),
-                new AccountCommand(),
-                new SendCommand(),
-                new ListCommand(),
-                new ReadCommand(),
-                new SearchCommand(),
-                new FoldersCommand(),
-                new TagsCommand(),
-                new SearchesCommand(),
-                new SyncCommand(),
-                new BridgeCommand(),
-                new DoctorCommand(),
-                new OutboxCommand(),
-                new ExportCommand(),
-                new ImportCommand(),
-                new RulesCommand(),
-                new ContactsCommand(),
-                new VaultCommand(),
-                new KeysCommand(),
-                new DevicesCommand(),
-                new RealmsCommand(),
-                new SealCommand(),
-                new OpenCommand(),
-                new CombineCommand(),
-                new ShowCommand(),
-                new KeywordsCommand(),
-                new CascadeCommand(),
-                new CompletionCommand());
-        for (Subcommand command : own) {
-            if (isNamed(command, args)) {
-                return commandLine.addSubcommand(command);
-            }
-        }
-        List<Object> all = new ArrayList<>(own);
-        for (CommandProvider provider : ServiceLoader.load(CommandProvider.class)) {
-            Object command = provider.command(root::options);
-            if (isNamed(command, args)) {
-                return commandLine.addSubcommand(command);
-            }
-            all.add(command);
-        }
-        all.forEach(commandLine::addSubcommand);
+        Commands.namedOrAll(args.length == 0 ? "" : args[0], root::options).forEach(commandLine::addSubcommand);
         return commandLine;
     }
 
-    private static boolean isNamed(Object command, String[] args) {
-        return args.length > 0
-                && command.getClass().getAnnotation(Command.class).name().equals(args[0]);
+    /** Whether a process that has those options, and its own log, would do as this one was told. */
+    boolean canRunWith(Options others) {
+        return !verbose && options().equals(others);
     }
 
     Options options() {

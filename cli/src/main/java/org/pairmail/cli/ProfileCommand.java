@@ -20,6 +20,8 @@ import picocli.CommandLine.Option;
 
 /** A command that works on the user's profile. */
 abstract class ProfileCommand extends Subcommand {
+    static final String PASSPHRASE_VARIABLE = "PAIRMAIL_PASSPHRASE";
+
     @Option(
             names = "--passphrase-file",
             paramLabel = "FILE",
@@ -28,7 +30,7 @@ abstract class ProfileCommand extends Subcommand {
     private @Nullable Path passphraseFile;
 
     final PassphraseSource passphrase() {
-        return new PassphraseSource("vault passphrase", passphraseFile, "--passphrase-file", "PAIRMAIL_PASSPHRASE");
+        return new PassphraseSource("vault passphrase", passphraseFile, "--passphrase-file", PASSPHRASE_VARIABLE);
     }
 
     final MailService unlock() throws IOException {

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.mail.Attachment;
-import org.pairmail.engine.mail.Progress;
 import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.mail.ShownMail;
 import picocli.CommandLine.Command;
@@ -37,12 +36,12 @@ final class ReadCommand extends MailCommand {
             throw wrongUsage("--raw goes with neither --json nor --save");
         }
         if (raw) {
-            printSource(service.reading.source(id, Progress.none()));
+            printSource(service.reading.source(id, caller().progress()));
             return;
         }
         ShownMail mail = outer
-                ? ShownMail.unprotected(service.reading.source(id, Progress.none()))
-                : service.reading.read(id, Progress.none());
+                ? ShownMail.unprotected(service.reading.source(id, caller().progress()))
+                : service.reading.read(id, caller().progress());
         if (mail.failure().isPresent()) {
             throw mail.failure().get();
         } else if (json) {
@@ -52,17 +51,18 @@ final class ReadCommand extends MailCommand {
         }
         if (saveIn != null) {
             for (Attachment attachment : mail.attachments()) {
-                err().println("Saved " + attachment.saveIn(saveIn, service.vault.profile.decryptedFiles()));
+                err().println(caller().asTyped(
+                                "Saved " + attachment.saveIn(saveIn, service.vault.profile.decryptedFiles())));
             }
         }
         ifOnline(service, account, sync -> sync.headers(folder -> false));
     }
 
     private void printSource(byte[] source) throws IOException {
-        if (Terminal.isInteractive()) {
+        if (caller().isInteractive()) {
             out().println(SafeText.block(new String(source, UTF_8)));
         } else {
-            Streams.output(null, out -> out.write(source));
+            caller().output().write(source);
         }
     }
 }

@@ -29,6 +29,11 @@ final class SearchCommand extends MailCommand {
     private ListPrinter printer;
 
     @Override
+    boolean dependsOnLocale() {
+        return printer.sortsText();
+    }
+
+    @Override
     void run(MailService service, String account) throws IOException {
         printer.check(this);
         if (saved == null && words.isEmpty()) {
@@ -43,6 +48,7 @@ final class SearchCommand extends MailCommand {
             err().println("Indexing the mail on this device.");
             boolean more = true;
             while (more) {
+                caller().progress().at(0, 0);
                 more = service.examineSomeAtHand();
             }
         }

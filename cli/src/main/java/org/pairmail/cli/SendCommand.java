@@ -16,7 +16,6 @@ import org.pairmail.engine.MailService;
 import org.pairmail.engine.compose.DraftSession;
 import org.pairmail.engine.mail.Draft;
 import org.pairmail.engine.mail.DraftAttachment;
-import org.pairmail.engine.mail.Progress;
 import org.pairmail.engine.mail.Recipients;
 import org.pairmail.engine.outbox.Outbox;
 import org.pairmail.engine.store.DeliveryStatus;
@@ -121,16 +120,22 @@ final class SendCommand extends MailCommand {
         return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(due.atZone(ZoneId.systemDefault()));
     }
 
+    /** A helper would serve the whole process, and anonymous mail keeps its command waiting for minutes. */
+    @Override
+    boolean mayBeHandedOver() {
+        return !anonymous && !delegation.isChosen();
+    }
+
     @Override
     void run(MailService service, String account) throws IOException {
         checkUsage();
         Optional<Instant> due = Optional.ofNullable(at)
                 .map(typed -> timeOf(typed, service.vault.profile.clock().instant()));
         service.keyring.sealThrough(delegation.reportingTo(err()));
-        if (Streams.named(body).isEmpty() && Terminal.isInteractive()) {
+        if (Streams.named(body).isEmpty() && caller().isInteractive()) {
             err().println("Type the mail, and end it with " + Terminal.END_OF_INPUT + ".");
         }
-        Draft draft = Draft.of("", subject, Streams.text(body))
+        Draft draft = Draft.of("", subject, Streams.text(body, caller()))
                 .withFrom(from)
                 .withAnonymity(anonymous)
                 .withLabels(String.join(", ", labels))
@@ -140,7 +145,7 @@ final class SendCommand extends MailCommand {
         try {
             List<DraftAttachment> files = new ArrayList<>();
             for (Path file : attachments) {
-                files.add(session.attach(file, Progress.none()));
+                files.add(session.attach(file, caller().progress()));
             }
             if (due.isPresent()) {
                 session.sendAt(account, draft.withAttachments(files), plain, due.get());
@@ -149,7 +154,7 @@ final class SendCommand extends MailCommand {
                         + ". It leaves only when the app or pairmail sync runs then, or later.");
                 return;
             }
-            report = session.send(account, draft.withAttachments(files), plain, queue, Progress.none());
+            report = session.send(account, draft.withAttachments(files), plain, queue, caller().progress());
         } catch (IOException e) {
             session.abandonUnlessQueued();
             throw e;

@@ -33,6 +33,10 @@ final class Streams {
     }
 
     static InputStream input(@Nullable Path name) throws IOException {
+        return input(name, Caller.THIS_PROCESS);
+    }
+
+    private static InputStream input(@Nullable Path name, Caller caller) throws IOException {
         Optional<Path> file = named(name);
         if (file.isPresent()) {
             if (Files.isDirectory(file.get())) {
@@ -42,7 +46,7 @@ final class Streams {
             file.get().getFileSystem().provider().checkAccess(file.get(), AccessMode.READ);
         }
         return new BufferedInputStream(
-                file.isPresent() ? new FileInputStream(file.get().toFile()) : Terminal.standardInput());
+                file.isPresent() ? new FileInputStream(file.get().toFile()) : caller.input());
     }
 
     static void output(@Nullable Path name, PrivateFiles.Content content) throws IOException {
@@ -66,7 +70,11 @@ final class Streams {
 
     /** Text as an editor saved it. A mail is never sent with characters lost. */
     static String text(@Nullable Path name) throws IOException {
-        try (InputStream in = input(name)) {
+        return text(name, Caller.THIS_PROCESS);
+    }
+
+    static String text(@Nullable Path name, Caller caller) throws IOException {
+        try (InputStream in = input(name, caller)) {
             byte[] bytes = MailSize.readWithin(in, SizeLimit.ofMail());
             SavedText.charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes));
             return SavedText.decode(bytes);

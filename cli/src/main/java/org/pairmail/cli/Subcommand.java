@@ -43,6 +43,7 @@ abstract class Subcommand implements Callable<Integer> {
     /** From here on trouble is only a warning. A script that saw a failure would do the work again, and send a mail twice. */
     final void noteSuccess() {
         succeeded = true;
+        caller().noteSuccess();
     }
 
     final boolean hasSucceeded() {
@@ -51,6 +52,10 @@ abstract class Subcommand implements Callable<Integer> {
 
     final void warn(Failure problem) {
         err().println("Warning: " + SafeText.line(String.valueOf(problem.getMessage())));
+    }
+
+    final Caller caller() {
+        return ((Pairmail) spec.root().userObject()).caller;
     }
 
     final Options options() {

@@ -12,9 +12,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.Optional;
-import org.pairmail.core.Options;
 import org.pairmail.engine.mail.SafeText;
-import org.pairmail.engine.vault.Profile;
 import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
@@ -49,15 +47,27 @@ final class Terminal {
         if (WINDOWS) {
             Prompt.readWith((console, question, hidden) -> WindowsConsole.ask(question, hidden));
         }
-        PrintWriter out = writerFor(FileDescriptor.out);
-        PrintWriter err = writerFor(FileDescriptor.err);
         Examples.addTo(commandLine);
+        return run(parsingAsPromised(commandLine), args, writerFor(FileDescriptor.out), writerFor(FileDescriptor.err));
+    }
+
+    /** Returns the exit status. */
+    static int print(String line) {
+        PrintWriter out = writerFor(FileDescriptor.out);
+        out.println(line);
+        return out.checkError() ? report(writerFor(FileDescriptor.err), outputFailure()) : 0;
+    }
+
+    /** An argument that begins with @ is text, not the name of a file of arguments. */
+    static CommandLine parsingAsPromised(CommandLine commandLine) {
+        return commandLine.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    static int run(CommandLine commandLine, String[] args, PrintWriter out, PrintWriter err) {
+        Caller caller = commandLine.<Pairmail>getCommand().caller;
         commandLine
                 .setOut(out)
                 .setErr(err)
-                // An argument that begins with @ is text, not the name of a file of arguments.
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((wrong, arguments) -> {
                     String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
                     CommandLine.UnmatchedArgumentException.printSuggestions(wrong, err);
@@ -67,22 +77,22 @@ final class Terminal {
                 .setExecutionExceptionHandler((thrown, failed, parsed) -> {
                     Throwable cause = thrown instanceof CommandLine.ExecutionException ? thrown.getCause() : null;
                     out.flush();
-                    return report(err, Failure.of(cause != null ? cause : thrown));
+                    return report(err, Failure.of(cause != null ? cause : thrown), caller);
                 });
         try {
-            removeLeftovers(err);
+            removeLeftovers(caller, err);
             int status = commandLine.execute(args);
             return out.checkError() && status == 0 && !hasSucceeded(commandLine)
-                    ? report(err, new Failure(ErrorCode.IO_ERROR, "standard output could not be written"))
+                    ? report(err, outputFailure())
                     : status;
         } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
             return report(err, Failure.of(e));
         }
     }
 
-    private static void removeLeftovers(PrintWriter err) {
+    private static void removeLeftovers(Caller caller, PrintWriter err) {
         try {
-            Profile.ofUser(Options.defaults()).decryptedFiles().removeLeftovers();
+            caller.profile().decryptedFiles().removeLeftovers();
         } catch (IOException | IllegalArgumentException e) {
             err.println("Warning: a decrypted file that an earlier run has left cannot be removed: "
                     + SafeText.line(String.valueOf(Failure.of(e).getMessage())));
@@ -109,12 +119,21 @@ final class Terminal {
         return answer.strip().matches("(?i)y(es)?");
     }
 
+    static Failure outputFailure() {
+        return new Failure(ErrorCode.IO_ERROR, "standard output could not be written");
+    }
+
     static int report(PrintWriter err, Failure failure) {
+        return report(err, failure, Caller.THIS_PROCESS);
+    }
+
+    private static int report(PrintWriter err, Failure failure, Caller caller) {
         for (Throwable further : failure.getSuppressed()) {
-            report(err, Failure.of(further));
+            report(err, Failure.of(further), caller);
         }
         DiagnosticLog.note(failure);
-        err.println("pairmail: " + failure.code() + ": " + SafeText.line(String.valueOf(failure.getMessage())));
+        err.println("pairmail: " + failure.code() + ": "
+                + SafeText.line(caller.asTyped(String.valueOf(failure.getMessage()))));
         return failure.code().exitStatus();
     }
 

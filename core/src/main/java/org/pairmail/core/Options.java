@@ -1,5 +1,7 @@
 package org.pairmail.core;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.pairmail.core.pairing.Pairing;
 import org.pairmail.core.pairing.builtin.BuiltinPairing;
 import org.pairmail.core.pairing.jpbc.JpbcPairing;
@@ -30,6 +32,16 @@ public final class Options {
     /** A missing engine is reported as {@link Outcome#MISSING_ENGINE} when a realm is created or read. */
     public Options withEngine(Engine other) {
         return new Options(weakCurves, other);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Options options && weakCurves == options.weakCurves && engine == options.engine;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(weakCurves, engine);
     }
 
     Pairing pairingOn(Curve curve) throws PairmailException {

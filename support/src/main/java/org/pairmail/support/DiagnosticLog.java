@@ -34,6 +34,7 @@ public final class DiagnosticLog {
     private static final Pattern ANONYMOUS = Pattern.compile("(?i)anonymous|\\.metadata\\.");
 
     private static @Nullable FileHandler file;
+    private static volatile boolean shown;
 
     public enum Event {
         STARTED_ON_JAVA,
@@ -43,6 +44,10 @@ public final class DiagnosticLog {
         NEW_MAILS_IN_A_FOLDER,
         MAILS_GONE_FROM_A_FOLDER,
         MAILS_INDEXED,
+        PASSPHRASE_FIELD_DRAWN_AFTER_MILLISECONDS,
+        LIST_DRAWN_WITH_ROWS,
+        WINDOW_STALLED_FOR_MILLISECONDS,
+        COMMAND_TAKEN_OVER_AND_ENDED_WITH_STATUS,
         KEY_SERVER_REFUSED_WITH_STATUS
     }
 
@@ -54,7 +59,13 @@ public final class DiagnosticLog {
     private DiagnosticLog() {}
 
     public static void showOnStandardError() {
+        shown = true;
         attach(new ConsoleHandler());
+    }
+
+    /** Whether someone is watching, for whom it is worth measuring more. */
+    public static boolean isShown() {
+        return shown;
     }
 
     /** Each program that runs at the same time has two files of 256 KiB, the older of which is dropped. */

@@ -36,8 +36,13 @@ public record PassphraseSource(String what, @Nullable Path file, String option, 
 
     /** By a file or a variable. */
     public Optional<char[]> given() throws IOException {
+        return given(System.getenv().getOrDefault(variable, ""));
+    }
+
+    /** For another process, in which the variable has that value. */
+    public Optional<char[]> given(String inVariable) throws IOException {
         Optional<String> text = file == null
-                ? Optional.ofNullable(System.getenv(variable)).filter(value -> !value.isEmpty())
+                ? Optional.of(inVariable).filter(value -> !value.isEmpty())
                 : Optional.of(firstLineOf(file));
         // All undecodable bytes read alike, which would make different passphrases equal.
         if (text.isPresent() && text.get().indexOf('\uFFFD') >= 0) {

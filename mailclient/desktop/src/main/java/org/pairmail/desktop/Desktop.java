@@ -2,6 +2,7 @@ package org.pairmail.desktop;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import javafx.application.Platform;
@@ -11,10 +12,12 @@ import javafx.stage.Window;
 import org.pairmail.desktop.controls.DesktopServices;
 import org.pairmail.desktop.controls.Language;
 import org.pairmail.desktop.controls.LinuxFonts;
+import org.pairmail.engine.CommandServer;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
+import org.pairmail.support.IdleMemory;
 import org.pairmail.support.LibraryLogs;
 
 /** Starts JavaFX, and waits until the last window has closed. */
@@ -29,9 +32,11 @@ public final class Desktop {
         if (!SingleInstanceSocket.offer(profile, item)) {
             CompletableFuture<MainWindow> started = new CompletableFuture<>();
             MacOpenEvents.listen(started);
+            IdleMemory.keepSmall();
             run(() -> {
                 DiagnosticLog.keepIn(profile.logFolder());
                 MainWindow window = new MainWindow(new Stage(), DesktopServices.system());
+                ServiceLoader.load(CommandServer.class).findFirst().ifPresent(window::serveCommandsWith);
                 window.open(item);
                 window.start(profile);
                 started.complete(window);

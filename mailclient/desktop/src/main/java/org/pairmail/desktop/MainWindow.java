@@ -34,11 +34,14 @@ import org.pairmail.desktop.settings.SettingsPage;
 import org.pairmail.desktop.setup.AccountPage;
 import org.pairmail.desktop.setup.InvitationPage;
 import org.pairmail.desktop.setup.UnlockPage;
+import org.pairmail.engine.CommandServer;
 import org.pairmail.engine.MailService;
+import org.pairmail.engine.WarmUp;
 import org.pairmail.engine.mail.Mailto;
 import org.pairmail.engine.reading.OpenedCopies;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.engine.vault.SystemKeyring;
+import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 import org.pairmail.support.InterProcessLock;
@@ -50,6 +53,8 @@ public final class MainWindow {
     private final Action lock = new Action("lock", Feather.LOCK, "Shortcut+Shift+L", Action.ALWAYS, this::lock);
     private @Nullable Closeable claim;
     private @Nullable MailModel model;
+    private CommandServer commandServer = (service, afterEach) -> () -> {};
+    private CommandServer.Serving commands = () -> {};
     private Optional<SingleInstanceSocket> singleInstance = Optional.empty();
 
     /** Links and files wait here until a page is shown that can take them. */
@@ -103,6 +108,10 @@ public final class MainWindow {
         }
         Parent unlock = UnlockPage.of(profile, this::continueWith);
         show(unlock);
+        WindowTimings.onceDrawn(stage.getScene(), () -> true, () -> {
+            WindowTimings.notePassphraseField();
+            WarmUp.inBackground(WarmUp.VAULT, WarmUp.STORE, WarmUp.NAMES);
+        });
         if (SystemKeyring.isChosenFor(profile)) {
             BackgroundExecutor.ANY_ORDER.run(
                     () -> SystemKeyring.unlock(profile),
@@ -187,17 +196,29 @@ public final class MainWindow {
         });
         stage.titleProperty().bind(mail.title);
         show(view.root());
+        WindowTimings.noteFirstRows(stage.getScene(), mail.rows, mail::isClosed);
+        if (DiagnosticLog.isShown()) {
+            WindowTimings.onceDrawn(stage.getScene(), () -> true, () -> WindowTimings.noteStallsUntil(mail::isClosed));
+        }
         // A draft that is begun before the recovery of old ones would be taken for one of them.
-        mail.start(() -> takeWith(item -> {
-            if (hasScheme(Desktop.INVITATION_SCHEME, item)) {
-                show(settings.invitationPage().withLink(item).root());
-            } else if (hasScheme(Mailto.SCHEME, item)) {
-                view.actions.write(Mailto.draftOf(item));
-            } else {
-                FileWindow.open(mail, view.actions, Path.of(item));
-            }
-            return true;
-        }));
+        mail.start(() -> {
+            commands = commandServer.serve(service, () -> Platform.runLater(mail::changedByCommand));
+            takeWith(item -> {
+                if (hasScheme(Desktop.INVITATION_SCHEME, item)) {
+                    show(settings.invitationPage().withLink(item).root());
+                } else if (hasScheme(Mailto.SCHEME, item)) {
+                    view.actions.write(Mailto.draftOf(item));
+                } else {
+                    FileWindow.open(mail, view.actions, Path.of(item));
+                }
+                return true;
+            });
+        });
+    }
+
+    /** While it shows mail, from the next time on. */
+    public void serveCommandsWith(CommandServer server) {
+        commandServer = server;
     }
 
     private void lock() {
@@ -227,6 +248,7 @@ public final class MainWindow {
 
     private void closeModel() {
         taker = item -> false;
+        commands.close();
         if (model != null) {
             model.close();
             model = null;

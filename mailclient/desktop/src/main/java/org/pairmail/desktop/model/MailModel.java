@@ -195,6 +195,13 @@ public final class MailModel {
         connections.nudge(List.of());
     }
 
+    /** After a command that has run in this process. It has told the server itself, or left that to the next sync. */
+    public void changedByCommand() {
+        if (!closed) {
+            storeChanged();
+        }
+    }
+
     private void storeChanged() {
         reload();
         bridge.changed();
