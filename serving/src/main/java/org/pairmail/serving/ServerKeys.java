@@ -19,12 +19,14 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.protocol.KdcProtocol;
+import org.pairmail.support.StartTls;
 
 /**
  * Picks the certificate for each handshake. Devices ask by ALPN for the lasting key that they have pinned, so no
  * renewal can lock one out and no authority can pose as the server. Everyone else gets the administrator's certificate.
  */
 public final class ServerKeys extends X509ExtendedKeyManager {
+    private static final String LATEST = "TLSv1.3";
     private static final List<String> PROTOCOLS = List.of(KdcProtocol.PINNED, "http/1.1");
 
     private final OwnCertificate.Identity pinned;
@@ -41,7 +43,7 @@ public final class ServerKeys extends X509ExtendedKeyManager {
 
     public SSLContext context() {
         try {
-            SSLContext context = SSLContext.getInstance("TLSv1.3");
+            SSLContext context = SSLContext.getInstance(LATEST);
             context.init(new KeyManager[] {this}, new TrustManager[0], null);
             return context;
         } catch (GeneralSecurityException e) {
@@ -49,20 +51,33 @@ public final class ServerKeys extends X509ExtendedKeyManager {
         }
     }
 
-    /** TLS 1.3 and nothing else. */
+    /**
+     * TLS 1.3, and with the administrator's certificate also 1.2, which some identity providers need. The lasting key never
+     * signs in 1.2, where a client chooses how the signed bytes begin.
+     */
     SslContextFactory.Server forJetty() {
         SslContextFactory.Server tls = new SslContextFactory.Server() {
             @Override
             public void customize(SSLEngine engine) {
                 super.customize(engine);
-                engine.setHandshakeApplicationProtocolSelector((handshake, offered) ->
-                        PROTOCOLS.stream().filter(offered::contains).findFirst().orElse(""));
+                engine.setHandshakeApplicationProtocolSelector(ServerKeys::protocolFor);
             }
         };
         tls.setSslContext(context());
-        tls.setIncludeProtocols("TLSv1.3");
+        tls.setIncludeProtocols(own.isPresent() ? new String[] {LATEST, "TLSv1.2"} : new String[] {LATEST});
+        tls.setIncludeCipherSuites(StartTls.SUITES);
+        tls.setRenegotiationAllowed(false);
         tls.setSslSessionCacheSize(1000);
         return tls;
+    }
+
+    /** Null ends the handshake. */
+    private static @Nullable String protocolFor(SSLEngine handshake, List<String> offered) {
+        if (offered.contains(KdcProtocol.PINNED)
+                && !handshake.getHandshakeSession().getProtocol().equals(LATEST)) {
+            return null;
+        }
+        return PROTOCOLS.stream().filter(offered::contains).findFirst().orElse("");
     }
 
     @Override

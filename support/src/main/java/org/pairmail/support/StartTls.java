@@ -10,7 +10,7 @@ import javax.net.ssl.SSLSocket;
 /** The server's side of STARTTLS. SubEtha's own turns on every protocol and suite, and looks up the client's name. */
 public final class StartTls {
     /** Those of TLS 1.3, and those of 1.2 with forward secrecy and authenticated encryption. */
-    private static final String SUITES =
+    public static final String SUITES =
             "TLS_(ECDHE_(ECDSA|RSA)_WITH_)?(AES_(128|256)_GCM|CHACHA20_POLY1305)_SHA(256|384)";
 
     private StartTls() {}

@@ -39,6 +39,11 @@ final class ScimRoutes {
     }
 
     void addTo(RoutesConfig config) {
+        try {
+            ScimApi.completeIndex(kdc);
+        } catch (IOException e) {
+            problems.accept(Failure.of(e));
+        }
         for (HandlerType method :
                 List.of(HandlerType.GET, HandlerType.POST, HandlerType.PUT, HandlerType.PATCH, HandlerType.DELETE)) {
             config.addHttpHandler(method, ScimApi.ROOT, this::serve);

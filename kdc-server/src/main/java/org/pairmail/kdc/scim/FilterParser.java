@@ -6,6 +6,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -81,8 +82,16 @@ final class FilterParser {
         }
         AttributePath path = path(next());
         if ((path.filter().isPresent() && path.part().isEmpty()) || take("pr")) {
-            return new Filter(resource -> path.valuesIn(resource)
-                    .anyMatch(value -> !value.isTextual() || !value.asText().isEmpty()));
+            Map<String, String> equalities = new HashMap<>();
+            path.filter()
+                    .ifPresent(inner -> inner.equalities()
+                            .forEach((part, value) ->
+                                    equalities.put(path.attribute().name() + "." + part, value)));
+            return new Filter(
+                    resource -> path.valuesIn(resource)
+                            .anyMatch(value ->
+                                    !value.isTextual() || !value.asText().isEmpty()),
+                    equalities);
         }
         return comparison(path, next().toLowerCase(Locale.ROOT), literal(next()));
     }
@@ -119,7 +128,13 @@ final class FilterParser {
                 resource -> path.valuesIn(resource).anyMatch(value -> test.test(comparable(compared, value.asText())));
         return new Filter(
                 operator.equals("ne") ? any.negate() : any,
-                operator.equals("eq") && path.part().isEmpty() ? Map.of(compared.name(), literal) : Map.of());
+                operator.equals("eq") ? Map.of(nameOf(path), literal) : Map.of());
+    }
+
+    /** As in {@code userName} or {@code emails.value}. */
+    private static String nameOf(AttributePath path) {
+        return path.attribute().name()
+                + path.part().map(part -> "." + part.name()).orElse("");
     }
 
     private static String comparable(Attribute attribute, String text) {

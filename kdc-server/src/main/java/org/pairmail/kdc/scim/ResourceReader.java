@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -95,6 +96,7 @@ final class ResourceReader {
                 .map(id -> rows.find(id).stream().toList())
                 .or(() -> equal.apply(type.nameAttribute).map(rows::named))
                 .or(() -> equal.apply("externalId").map(rows::withExternalId))
+                .or(() -> equal.apply("emails.value").map(this::usersWithEmail))
                 .orElseGet(rows::all);
         boolean needsMembers = typed.asText().toLowerCase(Locale.ROOT).contains(ResourceType.MEMBERS);
         List<ScimResources.Row> passing = candidates.stream()
@@ -102,6 +104,13 @@ final class ResourceReader {
                 .toList();
         return new Found(
                 passing.size(), passing.stream().skip(skipped).limit(limit).toList());
+    }
+
+    private List<ScimResources.Row> usersWithEmail(String email) {
+        return transaction.scimEmails.usersWith(email).stream()
+                .flatMap(id -> transaction.scimUsers.find(id).stream())
+                .sorted(Comparator.comparing(ScimResources.Row::created).thenComparing(ScimResources.Row::id))
+                .toList();
     }
 
     private static int number(JsonNode parameters, String name, int otherwise) throws ScimError {

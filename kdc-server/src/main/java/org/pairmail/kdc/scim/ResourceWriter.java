@@ -50,6 +50,7 @@ final class ResourceWriter {
     void delete(ResourceType type, ScimResources.Row row) throws IOException {
         if (type == ResourceType.USER) {
             provisioning.deleteUser(row.id(), groupsOf(row.id()));
+            transaction.scimEmails.remove(row.id());
         } else {
             provisioning.deleteGroup(groupIn(row));
         }
@@ -76,6 +77,7 @@ final class ResourceWriter {
                 now);
         type.rowsIn(transaction).put(row);
         if (type == ResourceType.USER) {
+            indexEmails(transaction, row);
             provisioning.putUser(
                     id,
                     before.map(ResourceWriter::userIn).orElse(Provisioning.User.NONE),
@@ -91,6 +93,14 @@ final class ResourceWriter {
         }
         provisioning.putGroup(before.map(ResourceWriter::groupIn), groupIn(row), added, without(members, wanted));
         return row;
+    }
+
+    static void indexEmails(Transaction transaction, ScimResources.Row user) {
+        transaction.scimEmails.put(
+                user.id(),
+                Attribute.valuesOf(ResourceReader.attributesOf(user).path("emails"))
+                        .map(email -> email.path("value").asText())
+                        .toList());
     }
 
     private void check(ResourceType type, String id, ObjectNode attributes) throws ScimError {

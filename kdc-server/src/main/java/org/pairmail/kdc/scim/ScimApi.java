@@ -78,6 +78,13 @@ public final class ScimApi {
         this.base = base;
     }
 
+    /** For a server that starts. An upgraded or restored database has users whose emails are not in the index. */
+    public static void completeIndex(Kdc kdc) throws IOException {
+        kdc.database.change(transaction -> transaction.scimEmails.unindexedUsers().stream()
+                .flatMap(id -> transaction.scimUsers.find(id).stream())
+                .forEach(user -> ResourceWriter.indexEmails(transaction, user)));
+    }
+
     /** {@code path} is what follows {@link #ROOT}. A wrong token ends in a {@code Refusal}. */
     public Reply answer(String method, String path, Map<String, String> query, byte[] body) throws IOException {
         try {
