@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ import java.util.Set;
 public final class Envelopes {
     private static final byte[] MAGIC = "PAIRMAIL".getBytes(US_ASCII);
 
-    /** What the mail around an envelope says, for those who cannot open it. */
+    /** What the mail around an envelope says, for those who cannot open it, where it can link to no key server. */
     public static final String NOTE = """
             This mail is end-to-end encrypted with Pairmail.
 
@@ -36,8 +37,19 @@ public final class Envelopes {
     /** The type of a part with keyword tags. Its parameter {@code for} is their recipient, URL-encoded. */
     public static final String TAGS_TYPE = "application/x-pairmail-tags";
 
-    /** The outer mail from its subject to the envelope. The boundary can be fixed, since no line of the note or of base64 begins with a hyphen. */
-    public static final String BEFORE = """
+    /** The outer mail from its subject to the envelope, where the readers' key server is not known. */
+    public static final String BEFORE = before(Optional.empty());
+
+    public static final String AFTER = "\r\n--=_pairmail--\r\n";
+
+    private Envelopes() {}
+
+    /**
+     * The outer mail from its subject to the envelope, for readers with this key server. The boundary can be fixed, since no
+     * line of the note or of base64 begins with a hyphen.
+     */
+    public static String before(Optional<URI> keyServer) {
+        return """
             Subject: %s
             MIME-Version: 1.0
             Content-Type: multipart/mixed; boundary="=_pairmail"
@@ -53,11 +65,8 @@ public final class Envelopes {
             Content-Disposition: attachment; filename="message.pairmail"
             Content-Transfer-Encoding: base64
 
-            """.formatted(SUBJECT, NOTE.strip()).replace("\n", "\r\n");
-
-    public static final String AFTER = "\r\n--=_pairmail--\r\n";
-
-    private Envelopes() {}
+            """.formatted(SUBJECT, OuterNote.linkingTo(keyServer)).replace("\n", "\r\n");
+    }
 
     /** Whether a server, or someone who passed it on, has put anything around a sealed mail. */
     public static boolean hasMoreThanItsNote(byte[] mail) throws IOException {
@@ -68,8 +77,8 @@ public final class Envelopes {
                 .filter(part -> !part.mediaType().equals(TAGS_TYPE))
                 .toList();
         return parts.size() != 2
-                || parts.get(0).sizeBound() > 4 * NOTE.length()
-                || !parts.get(0).text().replace("\r", "").strip().equals(NOTE.strip());
+                || parts.get(0).sizeBound() > 4 * OuterNote.MAX_LENGTH
+                || !OuterNote.matches(parts.get(0).text());
     }
 
     /** Leaves the stream, which supports marks, where it was. */

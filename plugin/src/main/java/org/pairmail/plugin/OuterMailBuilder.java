@@ -15,11 +15,15 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.net.URI;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.pairmail.core.Address;
 import org.pairmail.core.Opener;
+import org.pairmail.core.Realm;
+import org.pairmail.core.split.Roster;
 import org.pairmail.mime.Envelopes;
 import org.pairmail.mime.NonClosingOutputStream;
 import org.pairmail.mime.SmtpAddresses;
@@ -52,7 +56,7 @@ final class OuterMailBuilder {
         for (String line : visibleLines) {
             out.write((line + "\r\n").getBytes(ISO_8859_1));
         }
-        out.write(Envelopes.BEFORE.getBytes(US_ASCII));
+        out.write(Envelopes.before(keyServerOf(group.sealer().realm())).getBytes(US_ASCII));
         ByteArrayOutputStream start = new ByteArrayOutputStream();
         int wanted = group.taggings().isEmpty() ? 0 : MAX_HEADER_BYTES;
         try (OutputStream base64 = Base64.getMimeEncoder().wrap(new NonClosingOutputStream(out))) {
@@ -72,6 +76,12 @@ final class OuterMailBuilder {
             out.write(tagging.part(Opener.envelopeId(new ByteArrayInputStream(start.toByteArray()))));
         }
         out.write(Envelopes.AFTER.getBytes(US_ASCII));
+    }
+
+    /** The realm is the recipients', so the link says nothing of a guest who writes to them. */
+    private static Optional<URI> keyServerOf(Realm realm) {
+        return realm.kdc()
+                .or(() -> Roster.of(realm).map(roster -> roster.holders().get(0).url()));
     }
 
     MimeMessage asMessage(byte[] outer, List<Address> recipients) throws MessagingException {

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Objects;
 import org.pairmail.mime.Envelopes;
+import org.pairmail.mime.OuterNote;
 
 /** Recognises Pairmail's own output. It is strict, since whatever passes is sent as it is. */
 final class AlreadySealed {
@@ -29,11 +30,8 @@ final class AlreadySealed {
                 && parts.getCount() >= 2
                 && areTags(parts)
                 && Objects.requireNonNullElse(parts.getPreamble(), "").isBlank()
-                && new String(startOf(parts.getBodyPart(0), 2 * Envelopes.NOTE.length()), US_ASCII)
-                        .replace("\r", "")
-                        .stripTrailing()
-                        .equals(Envelopes.NOTE.strip())
-                && parts.getBodyPart(0).getSize() < 2 * Envelopes.NOTE.length()
+                && OuterNote.matches(new String(startOf(parts.getBodyPart(0), OuterNote.MAX_LENGTH), US_ASCII))
+                && parts.getBodyPart(0).getSize() < OuterNote.MAX_LENGTH
                 && Arrays.equals(startOf(parts.getBodyPart(1), START.length), START);
     }
 
