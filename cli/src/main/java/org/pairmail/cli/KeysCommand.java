@@ -80,6 +80,12 @@ final class KeysCommand extends MembershipCommand {
                 .holdings()
                 .forEach(held ->
                         out().println(SafeText.line("Address:    " + held.address() + " (" + held.kind() + ")")));
+        membership
+                .memberStatus()
+                .rights()
+                .recovered()
+                .forEach((leaver, periods) -> periods.forEach(period ->
+                        out().println(SafeText.line("Leaver:  " + leaver + ", " + realm.describePeriod(period)))));
         membership.periods().forEach(period -> out().println("Key:        " + realm.describePeriod(period)));
     }
 }

@@ -19,7 +19,6 @@ import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.Invitation;
-import org.pairmail.protocol.MemberRights;
 import org.pairmail.protocol.MemberStatus;
 import org.pairmail.protocol.Organisations;
 import org.pairmail.protocol.ServerNotices;
@@ -88,7 +87,7 @@ public final class DeviceService {
                             .filter(unused -> member)
                             .orElse(""),
                     noticesFor(transaction, device, epoch),
-                    MemberRights.NONE,
+                    PartnerRequests.rightsOf(kdc, transaction, device.address()),
                     member ? transaction.settings.organisations().without(realm.domains()) : Organisations.NONE);
         });
     }

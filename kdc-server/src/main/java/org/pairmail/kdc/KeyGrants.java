@@ -10,6 +10,7 @@ import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.RecoveryRow;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.protocol.KeySchedule;
 import org.pairmail.support.ErrorCode;
@@ -125,7 +126,7 @@ final class KeyGrants {
             context.checkNo(context.blocks.onInvitation(invitation.address(), transaction.invitations.timeOf(secret)));
             context.checkRoomFor(device);
         }
-        AddressRow row = mailed
+        AddressRow row = mailed && kdc.realm.speaksFor(address)
                 ? new AddressAssignments(kdc, transaction).claim(address, AddressRow.Kind.MEMBER)
                 : transaction.addresses.find(invitation.address()).orElseThrow();
         context.checkServed(row);
@@ -174,6 +175,12 @@ final class KeyGrants {
         return guard.pass(source, context -> {
             DeviceRow device = context.authenticate(credential);
             Address address = wanted.isPresent() ? wanted.get() : Address.parse(device.address());
+            Optional<RecoveryRow> recovery =
+                    new RecoveredKeys(kdc, context.transaction).granting(device.address(), address, period);
+            if (recovery.isPresent()) {
+                Recoveries.logKey(context.transaction, context.actor(), recovery.get(), address.toString(), period);
+                return new Grant(address, period, period);
+            }
             AddressRow row = context.transaction
                     .addresses
                     .governing(address.toString())
@@ -199,7 +206,7 @@ final class KeyGrants {
         return grant;
     }
 
-    /** Every key passes here. */
+    /** Every key passes here, except one that is recovered. */
     private Grant grant(Transaction transaction, Actor actor, AddressRow row, Grant grant) throws Refusal {
         check(transaction, row, grant);
         transaction.addresses.noteIssued(row, grant.to);

@@ -80,19 +80,18 @@ public final class SelfService implements AutoCloseable {
                 .filter(transaction.now::isBefore);
     }
 
-    /** Only an address of the realm's own domains that nobody has ever had a key for. */
+    /** Only an address that nobody has ever had a key for: one of the realm's own domains, or an added outsider's. */
     static boolean isOpenTo(Kdc kdc, Transaction transaction, Address address) {
         String text = address.toString();
         Optional<AddressRow> row = transaction.addresses.governing(text);
-        // Mail servers deliver a tag to the address that it is a tag of, and may route on % and !.
-        boolean unclaimed = !text.matches(".*[+%!].*")
+        boolean own = kdc.realm.speaksFor(address);
+        boolean unclaimed = isProvableByMail(address)
                 && !transaction.addresses.isClosedToSelfService(text)
-                && row.map(known -> known.kind() == AddressRow.Kind.MEMBER
+                && row.map(known -> (known.kind() == AddressRow.Kind.MEMBER || !own)
                                 && !known.suspended()
                                 && known.lastPeriod() == AddressRow.NO_PERIOD)
                         .orElse(true);
-        return isOn(transaction)
-                && kdc.realm.speaksFor(address)
+        return (own ? isOn(transaction) : Outsiders.awaits(kdc, transaction, address))
                 && unclaimed
                 && transaction.devices.of(text).isEmpty()
                 && new Blocks(kdc, transaction).leavesSelfServiceOpen(text)
@@ -102,9 +101,15 @@ public final class SelfService implements AutoCloseable {
                                 held.kind() == AddressRow.Kind.SHARED || held.lastPeriod() != AddressRow.NO_PERIOD);
     }
 
+    /** Mail servers deliver a tag to the address that it is a tag of, and may route on % and !. */
+    static boolean isProvableByMail(Address address) {
+        return !address.toString().matches(".*[+%!].*");
+    }
+
     public void requestCode(String source, Address address) throws IOException {
         guard.pass(source, requestContext -> {
-            if (!isOn(requestContext.transaction)) {
+            if (!isOn(requestContext.transaction)
+                    && (kdc.realm.speaksFor(address) || !Outsiders.isOn(requestContext.transaction))) {
                 throw new Refusal(Refusal.Kind.NO_SELF_SERVICE, "this key server enrols by invitation only");
             }
             requestContext.charge(Limit.STRANGER, source);

@@ -144,6 +144,9 @@ public final class Restore {
         long latest = KeySchedule.latestPeriod(realm(), transaction.now);
         transaction.settings.set(Settings.Name.UNKNOWN_UP_TO, latest);
         transaction.settings.remove(Settings.Name.SELF_SERVICE);
+        transaction.settings.remove(Settings.Name.OUTSIDERS);
+        transaction.settings.remove(Settings.Name.APP_URL);
+        transaction.recoveries.withdrawAll();
         transaction.addresses.assumeIssuedUpTo(latest);
         transaction.devices.assumeIssuedUpTo(latest);
         transaction.invitations.removeAll();

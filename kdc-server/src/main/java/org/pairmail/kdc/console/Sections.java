@@ -4,9 +4,11 @@ import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.console.accounts.AccountPage;
 import org.pairmail.kdc.console.accounts.AdministratorPages;
 import org.pairmail.kdc.console.accounts.SignInPages;
+import org.pairmail.kdc.console.outsiders.OutsiderPages;
 import org.pairmail.kdc.console.oversight.AuditPages;
 import org.pairmail.kdc.console.oversight.OverviewPage;
 import org.pairmail.kdc.console.people.PeoplePages;
+import org.pairmail.kdc.console.recovery.RecoveryPages;
 import org.pairmail.kdc.console.settings.SettingsPages;
 import org.pairmail.kdc.console.signon.SignOnPages;
 import org.pairmail.kdc.console.web.Pages;
@@ -25,8 +27,10 @@ public final class Sections {
 
         // Members.
         PeoplePages.addTo(pages);
+        RecoveryPages.addTo(pages);
 
         // Outside.
+        OutsiderPages.addTo(pages);
 
         // The key server.
         SignOnPages.addTo(pages);

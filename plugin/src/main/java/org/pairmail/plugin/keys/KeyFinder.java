@@ -24,6 +24,7 @@ import org.pairmail.mime.MailHeaders;
 import org.pairmail.mime.Mailbox;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
+import org.pairmail.protocol.MemberRights;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
@@ -162,9 +163,12 @@ public final class KeyFinder {
             }
             Set<String> addresses = new LinkedHashSet<>();
             membership.memberStatus().holdings().forEach(held -> addresses.add(held.address()));
+            MemberRights rights = membership.memberStatus().rights();
+            addresses.addAll(rights.recoveredIn(each.period));
             namedRecipients()
                     .filter(address -> !addresses.contains(address)
                             && (atHand.contains(address)
+                                    || rights.recovers(address, each.period)
                                     || membership.holding(address).isPresent()))
                     .distinct()
                     .limit(MAX_TAGS)
@@ -181,6 +185,7 @@ public final class KeyFinder {
             }
             for (String address : addresses) {
                 boolean newerHolding = !address.equals(membership.address())
+                        && !rights.recovers(address, each.period)
                         && membership
                                 .holding(address)
                                 .filter(held -> held.firstPeriod() > each.period)
