@@ -28,6 +28,8 @@ import picocli.CommandLine.Command;
             RealmCommand.class,
             ConfigureCommand.class,
             SelfServiceCommand.class,
+            OutsidersCommand.class,
+            RecoverCommand.class,
             SignOnCommand.class,
             ConsoleCommand.class,
             ScimCommand.class,

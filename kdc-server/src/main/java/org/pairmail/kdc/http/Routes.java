@@ -16,6 +16,7 @@ import org.pairmail.kdc.DeviceService;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.KeyIssuer;
 import org.pairmail.kdc.KeywordKeys;
+import org.pairmail.kdc.PartnerRequests;
 import org.pairmail.kdc.Refusal;
 import org.pairmail.kdc.RequestGuard;
 import org.pairmail.kdc.SelfService;
@@ -24,6 +25,7 @@ import org.pairmail.kdc.SignOn;
 import org.pairmail.kdc.WithdrawalExchange;
 import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.KdcProtocol;
+import org.pairmail.protocol.PartnerVerdict;
 import org.pairmail.protocol.SignOnOffer;
 import org.pairmail.serving.ServerOptions;
 import org.pairmail.support.ErrorCode;
@@ -82,6 +84,7 @@ final class Routes {
             metrics.watch(exchange);
         }
         all().forEach(route -> config.addHttpHandler(route.method, route.path, context -> serve(route, context)));
+        new StartPage(kdc, serving.problems()).addTo(config);
     }
 
     List<Route> all() {
@@ -129,6 +132,12 @@ final class Routes {
                                 keywords.withdraw(request.source, request.credential(), request.requiredAddress()))),
                 new Route(HandlerType.GET, SignOnOffer.PATH, queued(signOn::offer)),
                 new Route(HandlerType.POST, SignOnOffer.PATH + "/code", this::redeemSignOn),
+                new Route(
+                        HandlerType.POST,
+                        PartnerVerdict.PATH,
+                        queued(request -> new PartnerRequests(kdc, guard)
+                                .add(request.source, request.credential(), request.requiredAddress())
+                                .toText())),
                 new Route(HandlerType.POST, "/v1/codes", queued(this::requestCode)),
                 new Route(HandlerType.GET, KdcProtocol.WELL_KNOWN, this::realm),
                 new Route(HandlerType.GET, "/v1/openapi.yaml", request -> description()),

@@ -143,6 +143,8 @@ paths:
                 domain <name>
                 partner <address>
                 holds <member|partner|alias|shared> <first period> <address>
+                recovered <period> <a leaver's address, whose key of that period the caller may have>
+                adds-partners on
                 device <id> <enrolled> <last seen> <name>
                 oauth-client <google|microsoft> <client id> [<client secret>]
                 mail-servers <imap host:port> <tls|starttls> <smtp host:port> <tls|starttls> <address|localpart>
@@ -311,9 +313,34 @@ paths:
           description: An invitation, for the person's own address
           content: {text/plain: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/partners:
+    post:
+      summary: Makes an outsider a partner, who can then ask for a code by mail
+      security: [{credential: []}]
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              required: [address]
+              properties:
+                address: {type: string}
+      responses:
+        "200":
+          description: |
+            One word. After any but the first, nothing has changed.
+
+                partner        it is one now, or was before
+                not-allowed    outsiders are off, or the caller is no member
+                too-many       the member or the realm is at its limit
+                no-outsider    it is in or below a domain of this realm, or of a pinned organisation
+                for-the-owner  it was retired, or has a +, % or !
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/codes:
     post:
-      summary: Asks for a code by mail, where self-service is on
+      summary: Asks for a code by mail, where self-service is on or members may add outsiders
       requestBody:
         required: true
         content:

@@ -49,6 +49,6 @@ public interface KdcApi {
      */
     String revokeDevice(String id, Collection<String> keep) throws IOException;
 
-    /** For the routes of keyword search, whose replies the caller reads. */
+    /** For the routes of keyword search and of new partners, whose replies the caller reads. */
     String request(String method, String path, Map<String, String> fields) throws IOException;
 }

@@ -19,6 +19,7 @@ import org.pairmail.protocol.DirectoryEntry;
 import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.MemberStatus;
+import org.pairmail.protocol.PartnerVerdict;
 import org.pairmail.protocol.ServerNotices;
 import org.pairmail.protocol.client.KdcApi;
 import org.pairmail.protocol.client.UnpinnedKdcClient;
@@ -278,6 +279,8 @@ public final class Holders implements KdcApi {
 
     @Override
     public String request(String method, String path, Map<String, String> fields) throws IOException {
-        return new KeywordVote(quorum()).request(path, fields);
+        return path.equals(PartnerVerdict.PATH)
+                ? PartnerVote.of(quorum(), fields).toText()
+                : new KeywordVote(quorum()).request(path, fields);
     }
 }

@@ -21,6 +21,7 @@ import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
+import org.pairmail.core.Address;
 import org.pairmail.desktop.controls.BackgroundExecutor;
 import org.pairmail.desktop.controls.Messages;
 import org.pairmail.desktop.controls.ProgressTask;
@@ -33,6 +34,7 @@ import org.pairmail.engine.mail.DraftAttachment;
 import org.pairmail.engine.profile.Accounts;
 import org.pairmail.engine.store.OutgoingMail;
 import org.pairmail.engine.store.WritingSettings;
+import org.pairmail.engine.vault.NewPartners;
 import org.pairmail.mime.Mailbox;
 
 /** A mail that is being written. It is used on the UI thread alone. */
@@ -193,6 +195,25 @@ final class ComposerModel {
     <T> void work(ProgressTask.Work<T> copying, Consumer<T> done) {
         problem.set("");
         task.run(Messages.of("job.attaching"), copying, done, problem::set);
+    }
+
+    void addPartners(List<String> outsiders) {
+        NewPartners partners = recipients.newPartners();
+        problem.set("");
+        task.run(
+                Messages.of("job.addingPartners"),
+                progress -> {
+                    List<Address> addresses = new ArrayList<>();
+                    for (String outsider : outsiders) {
+                        addresses.add(Address.parse(outsider));
+                    }
+                    return partners.addAmong(addresses);
+                },
+                added -> recipients.update(() -> {}),
+                failure -> {
+                    problem.set(failure);
+                    recipients.update(() -> {});
+                });
     }
 
     /** The word by which the mail speaks of an attachment that it lacks. */

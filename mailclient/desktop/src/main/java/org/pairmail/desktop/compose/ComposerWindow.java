@@ -222,6 +222,12 @@ final class ComposerWindow {
         }
     }
 
+    private void addPartners(List<String> outsiders) {
+        if (Dialogs.confirm(stage, "partners", false, String.join(", ", outsiders), outsiders.size())) {
+            model.addPartners(outsiders);
+        }
+    }
+
     void close(Runnable then) {
         Runnable done = () -> {
             stage.close();
@@ -259,7 +265,7 @@ final class ComposerWindow {
         addRow(grid, "cc", new RecipientField(model.recipients.completions), model.cc);
         TextField bcc = new RecipientField(model.recipients.completions);
         addRow(grid, "bcc", bcc, model.bcc);
-        grid.add(RecipientChips.of(model.recipients), 1, grid.getRowCount());
+        grid.add(RecipientChips.of(model.recipients, this::addPartners), 1, grid.getRowCount());
         TextField subject = TextDirection.followed(new TextField());
         addRow(grid, "subject", subject, model.subject);
         // Whoever tabs on and types would press a near match's link with the first space. Shift+Tab reaches it.

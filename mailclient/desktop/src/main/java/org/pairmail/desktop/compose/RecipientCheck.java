@@ -24,6 +24,7 @@ import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.people.Completions;
 import org.pairmail.engine.people.KnownPeople;
 import org.pairmail.engine.profile.Accounts;
+import org.pairmail.engine.vault.NewPartners;
 import org.pairmail.engine.vault.SealingPolicy;
 import org.pairmail.mime.Mailbox;
 
@@ -166,6 +167,15 @@ final class RecipientCheck {
                 .filter(verdict -> verdict.reach.equals(Optional.of(SealingPolicy.Reach.NONE)))
                 .map(Verdict::address)
                 .toList();
+    }
+
+    /** Whether the author's organisation lets them make those outsiders partners. Asking would name an anonymous writer. */
+    boolean offersPartners() {
+        return !anonymous.get() && newPartners().areAllowed();
+    }
+
+    NewPartners newPartners() {
+        return new NewPartners(service.keyring, from.get().author().address());
     }
 
     /** In each field that has the mistyped address. */

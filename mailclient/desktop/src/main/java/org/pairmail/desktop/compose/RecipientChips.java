@@ -5,6 +5,7 @@ import static org.pairmail.desktop.controls.Controls.named;
 import static org.pairmail.desktop.controls.Controls.styled;
 
 import java.util.List;
+import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.css.PseudoClass;
@@ -27,16 +28,18 @@ final class RecipientChips {
     private static final int MAX_DOUBTS = 3;
 
     private final RecipientCheck check;
+    private final Consumer<List<String>> addPartners;
     private final FlowPane chips = named("verdicts", new FlowPane(6, 4));
     private final VBox notices = new VBox(4);
 
-    private RecipientChips(RecipientCheck check) {
+    private RecipientChips(RecipientCheck check, Consumer<List<String>> addPartners) {
+        this.addPartners = addPartners;
         this.check = check;
     }
 
     /** The row of chips is always there, so that nothing jumps while the user types. */
-    static Region of(RecipientCheck check) {
-        RecipientChips view = new RecipientChips(check);
+    static Region of(RecipientCheck check, Consumer<List<String>> addPartners) {
+        RecipientChips view = new RecipientChips(check, addPartners);
         check.verdicts.addListener((property, before, now) -> view.show());
         check.anonymous.addListener((property, before, now) -> view.show());
         // What has just been typed may change everything, so until it is checked nothing is green.
@@ -74,7 +77,15 @@ final class RecipientChips {
                             ? "composer.cannotBeAnonymous"
                             : outsiders.size() == verdicts.size() ? "composer.onlyOutsiders" : "composer.allPlain",
                     Controls.shortened(String.join(", ", outsiders), 120));
-            notices.getChildren().add(notice("all-plain", "bad", Feather.UNLOCK, words));
+            HBox notice = notice("all-plain", "bad", Feather.UNLOCK, words);
+            if (check.offersPartners()) {
+                Hyperlink add = named(
+                        "add-partners",
+                        Controls.link(Messages.of("composer.addPartners"), () -> addPartners.accept(outsiders)));
+                add.setMinWidth(Region.USE_PREF_SIZE);
+                notice.getChildren().addAll(Controls.spacer(), add);
+            }
+            notices.getChildren().add(notice);
         }
         verdicts.stream()
                 .filter(verdict -> verdict.doubt().isPresent())
