@@ -1,4 +1,5 @@
 package org.pairmail.cli;
+import org.pairmail.engine.people.DomainWarning;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -33,6 +34,10 @@ final class MailPrinter {
 
     /** Headers take one line each, so nothing in a mail can stand above the first blank line by itself. */
     static void print(PrintWriter out, ShownMail mail, KnownPeople known, boolean arrivalKnown) throws IOException {
+        print(out, mail, known, arrivalKnown, Optional.empty());
+    }
+
+    static void print(PrintWriter out, ShownMail mail, KnownPeople known, boolean arrivalKnown, Optional<DomainWarning> warning) throws IOException {
         out.println("Status: " + Statuses.of(mail.protection()));
         if (!arrivalKnown) {
             periodOf(mail).ifPresent(period -> out.println("Key: " + period));
@@ -41,6 +46,7 @@ final class MailPrinter {
         if (mail.outerFromDiffers()) {
             out.println("Warning: " + Statuses.PASSED_ON);
         }
+        warning.ifPresent(doubt -> out.println("Warning: " + doubt.phrase()));
         known.in(mail, "From")
                 .flatMap(sender -> sender.resembles().stream())
                 .findFirst()
@@ -62,6 +68,11 @@ final class MailPrinter {
         }
         out.println();
         out.println(mail.readableText().stripTrailing());
+    }
+
+    static ObjectNode withWarning(ObjectNode object, Optional<DomainWarning> warning) {
+        return object.put("domainWarning", warning.map(doubt -> doubt.kind().word).orElse(null))
+                .put("knownDomain", warning.map(DomainWarning::known).orElse(null));
     }
 
     static ObjectNode newObject() {

@@ -45,9 +45,9 @@ final class ReadCommand extends MailCommand {
         if (mail.failure().isPresent()) {
             throw mail.failure().get();
         } else if (json) {
-            MailPrinter.printJson(out(), MailPrinter.newObject().put("id", id), mail);
+            MailPrinter.printJson(out(), MailPrinter.withWarning(MailPrinter.newObject().put("id", id), service.people.warningAbout(id, mail)), mail);
         } else {
-            MailPrinter.print(out(), mail, service.people.known(), true);
+            MailPrinter.print(out(), mail, service.people.known(), true, service.people.warningAbout(id, mail));
         }
         if (saveIn != null) {
             for (Attachment attachment : mail.attachments()) {

@@ -1,4 +1,7 @@
 package org.pairmail.cli;
+import picocli.CommandLine.Mixin;
+import org.pairmail.engine.vault.RealmChange;
+import org.pairmail.support.Tokens;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,11 +23,11 @@ final class RealmImportCommand extends ProfileCommand {
     @Parameters(paramLabel = "FILE|URL", description = "A realm file, or the other organisation's key server.")
     private String place;
 
-    @Option(
-            names = "--fingerprint",
-            paramLabel = "HEX",
-            description = "The one that the organisation has told you. Default: ask at the terminal.")
-    private @Nullable String fingerprint;
+    @Mixin
+    private FingerprintOption fingerprint = new FingerprintOption();
+
+    @Option(names = "--replace", description = "Pins it in place of the realm that you have pinned for those domains.")
+    private boolean replacing;
 
     @Option(
             names = "--domain",
@@ -54,27 +57,17 @@ final class RealmImportCommand extends ProfileCommand {
             err().println("No authority vouches for that server, so only the fingerprint shows whose realm this is.");
         }
         try (MailService service = unlock()) {
-            service.keyring.checkPinnable(realm);
-            confirm(offer);
+            List<RealmChange> changes = replacing ? service.keyring.others.changesTo(realm) : List.of();
+            if (!replacing) {
+                service.keyring.checkPinnable(realm);
+            }
+            changes.forEach(change -> out().println("Replaces:    " + Tokens.grouped(change.pinned().realmId()) + " for " + change.domain()));
+            fingerprint.confirm(realm.id(), "Has the organisation confirmed this fingerprint, and are those its domains?");
+            for (RealmChange change : changes) {
+                service.keyring.others.accept(change);
+            }
             service.keyring.pin(realm);
         }
-        out().println(
-                        "Pinned. Mail to those domains is encrypted; its readers see you as a guest, whom they cannot verify.");
-    }
-
-    private void confirm(RealmOffer offer) throws Failure {
-        if (fingerprint != null && !offer.hasFingerprint(fingerprint)) {
-            throw new Failure(
-                    ErrorCode.UNTRUSTED_SERVER,
-                    "the realm's fingerprint is not the one that you gave; nothing was pinned");
-        }
-        if (fingerprint == null
-                && Terminal.ask("Has the organisation confirmed this fingerprint, and are those its domains? [yes/no] ")
-                        .filter(Terminal::isYes)
-                        .isEmpty()) {
-            throw new Failure(
-                    ErrorCode.UNCONFIRMED,
-                    "nothing was pinned; compare the fingerprint with the organisation's, and give it with --fingerprint");
-        }
+        out().println("Pinned. Mail to those domains is encrypted, and their senders can be verified.");
     }
 }

@@ -171,7 +171,7 @@ final class BackgroundPresenter {
                 // The user may answer it before the sync has noted that an answer must be sealed.
                 folders.forEach(folder -> traces.addAll(MailTraces.of(mail, state.row(), folder, filedByTheUser)));
             }
-            return Optional.of(presenter.of(source, mail, filedByTheUser));
+            return Optional.of(presenter.forArrival(state.row().arrival()).of(source, mail, filedByTheUser));
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             Failure failure = Failure.of(e);
             if (failure.code() == ErrorCode.LOCKED) {
@@ -185,6 +185,6 @@ final class BackgroundPresenter {
 
     private Optional<Presentation> explained(Presenter presenter, MailRow row, Failure why, boolean filedByTheUser)
             throws IOException {
-        return Optional.of(presenter.ofMissing(service.store().mail.headersOf(row), why, filedByTheUser));
+        return Optional.of(presenter.forArrival(row.arrival()).ofMissing(service.store().mail.headersOf(row), why, filedByTheUser));
     }
 }

@@ -166,7 +166,7 @@ final class MessageActions {
     long append(FolderState folder, byte[] given, Flags wanted, OffsetDateTime at) throws IOException {
         OffsetDateTime arrival = at.truncatedTo(ChronoUnit.SECONDS);
         byte[] mail = Presenter.withoutStatus(given);
-        Presenter presenter = index.locked(follower::presenter);
+        Presenter presenter = index.locked(follower::presenter).forArrival(arrival.toInstant());
         // A forgery of the user's address must not get the user's key by being dragged into Sent or Drafts.
         boolean writtenHere = !Presenter.hasArrived(given);
         Presentation presentation =

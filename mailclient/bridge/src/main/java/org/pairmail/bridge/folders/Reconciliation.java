@@ -156,8 +156,7 @@ final class Reconciliation {
                 || basis.remote() == refused
                 || basis.warned()
                         != presenter
-                                .colleagues()
-                                .needsWarning(basis.senders(), incoming ? Colleagues.Proof.NONE : basis.proof());
+                                .forArrival(state.row().arrival()).needsWarning(basis.senders(), incoming ? Colleagues.Proof.NONE : basis.proof(), basis.status());
     }
 
     private Optional<Presentation> freshFor(MailChanges.State state) {

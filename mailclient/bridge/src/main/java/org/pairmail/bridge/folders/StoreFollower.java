@@ -84,9 +84,9 @@ final class StoreFollower {
         KnownPeople known = service.people.known();
         if (!known.equals(people)) {
             Set<String> domains = ownDomains();
-            List<Object> now = List.of(domains, known.directory());
+            List<Object> now = List.of(domains, known.directory(), known.domains);
             if (!now.equals(organisation)) {
-                colleagues = new Colleagues(domains, known.directory(), this::isOwn);
+                colleagues = new Colleagues(domains, known.directory(), this::isOwn, known.domains);
             }
             people = known;
             organisation = now;

@@ -1,4 +1,8 @@
 package org.pairmail.bridge.presenting;
+import java.util.Optional;
+import org.pairmail.engine.people.KnownDomains;
+import org.pairmail.engine.people.DomainWarning;
+import org.pairmail.engine.mail.Protection;
 
 import java.net.IDN;
 import java.util.ArrayList;
@@ -39,6 +43,9 @@ public final class Colleagues {
     private final KnownPeople others;
     private final Map<Question, Boolean> answers = new ConcurrentHashMap<>();
 
+    private final KnownDomains known;
+    private final Map<Claim, Optional<DomainWarning>> domainWarnings = new ConcurrentHashMap<>();
+
     /** What is known of a mail's sender. */
     public enum Proof {
         NONE,
@@ -47,6 +54,8 @@ public final class Colleagues {
         /** Its address is verified, which says nothing of an outsider's name. */
         ADDRESS
     }
+
+    private record Claim(String senders, Protection.Level status) {}
 
     private record Question(String senders, Proof proof) {}
 
@@ -57,6 +66,12 @@ public final class Colleagues {
      * @param isOwn whether the user may write from an address
      */
     public Colleagues(Set<String> domains, List<DirectoryEntry> directory, Predicate<String> isOwn) {
+        this(domains, directory, isOwn, KnownDomains.NONE);
+    }
+
+    /** It also watches for the domains of other organisations. */
+    public Colleagues(Set<String> domains, List<DirectoryEntry> directory, Predicate<String> isOwn, KnownDomains known) {
+        this.known = known;
         this.domains = Set.copyOf(domains);
         this.isOwn = isOwn;
         looksOfDomains = domains.stream()
@@ -98,6 +113,22 @@ public final class Colleagues {
             answers.clear();
         }
         return answers.computeIfAbsent(new Question(senders, proof), this::answer);
+    }
+
+    /** Of a domain that is not the user's own, for which {@link #needsWarning} has stricter rules. */
+    Optional<DomainWarning> domainWarning(String senders, Protection.Level status) {
+        if (domainWarnings.size() >= MAX_REMEMBERED) {
+            domainWarnings.clear();
+        }
+        return domainWarnings.computeIfAbsent(new Claim(senders, status), unused -> {
+            HeaderBlock all = HeaderBlock.of(senders);
+            String charset = parsed(all).charsetLine();
+            // Programs differ in which of several From fields they show.
+            List<Mailbox> from = all.only(List.of("From")).fields().stream()
+                    .flatMap(field -> parsed(HeaderBlock.of(charset + field.text())).mailboxes("From").stream())
+                    .toList();
+            return known.about(from, Optional.of(status)).filter(DomainWarning::standsOut);
+        });
     }
 
     private boolean answer(Question question) {

@@ -1,4 +1,7 @@
 package org.pairmail.bridge.presenting;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.pairmail.engine.people.DomainWarning;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -29,8 +32,12 @@ import org.pairmail.mime.MimeNode;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.support.Failure;
 
-/** Makes the bytes that a mail program sees. It stores nothing, and asks no server. */
-public record Presenter(Colleagues colleagues, boolean remoteContentAllowed) {
+/**
+ * Makes the bytes that a mail program sees. It stores nothing, and asks no server.
+ *
+ * @param arrival that of the mail, since one from long before a domain was pinned needs no proof
+ */
+public record Presenter(Colleagues colleagues, boolean remoteContentAllowed, Instant arrival) {
 
     private static final String SUBJECT = "Subject";
     private static final String UNOPENED = "[Cannot be opened]";
@@ -59,6 +66,27 @@ public record Presenter(Colleagues colleagues, boolean remoteContentAllowed) {
 
             """.replace("\n", "\r\n");
     private static final String END = "\r\n--=_pairmail_bridge--\r\n";
+
+    /** For mail that has just come. */
+    public Presenter(Colleagues colleagues, boolean remoteContentAllowed) {
+        this(colleagues, remoteContentAllowed, Instant.MAX);
+    }
+
+    public Presenter forArrival(Instant time) {
+        return new Presenter(colleagues, remoteContentAllowed, time);
+    }
+
+    /** Whether the subject gets {@link StatusMarks#WARNING}. */
+    public boolean needsWarning(String senders, Proof proof, Optional<Protection.Level> status) {
+        return colleagues.needsWarning(senders, proof) || domainWarning(senders, proof, status).isPresent();
+    }
+
+    private Optional<DomainWarning> domainWarning(String senders, Proof proof, Optional<Protection.Level> status) {
+        return colleagues
+                .domainWarning(senders, status.orElse(Protection.Level.NOT_ENCRYPTED))
+                .filter(warning -> warning.concerns(arrival))
+                .filter(warning -> proof != Proof.FILED_BY_THE_USER || !colleagues.isFromTheUser(senders));
+    }
 
     /**
      * Presents a mail that this device has whole.
@@ -252,17 +280,17 @@ public record Presenter(Colleagues colleagues, boolean remoteContentAllowed) {
     private Presentation.Basis basis(
             HeaderBlock header, Optional<Protection.Level> status, Remote remote, Proof proof, boolean whole) {
         String senders = Colleagues.sendersIn(header);
-        return new Presentation.Basis(status, remote, senders, proof, colleagues.needsWarning(senders, proof), whole);
+        return new Presentation.Basis(status, remote, senders, proof, needsWarning(senders, proof, status), whole);
     }
 
-    private static ByteBuffer withStatus(HeaderBlock given, Presentation.Basis basis, List<String> details)
+    private ByteBuffer withStatus(HeaderBlock given, Presentation.Basis basis, List<String> details)
             throws IOException {
         HeaderBlock header = withoutClaims(given);
         if (basis.warned()) {
             header = withPrefix(header, StatusMarks.WARNING);
         }
         String detail = SafeText.line(String.join(
-                "; ", details.stream().filter(phrase -> !phrase.isEmpty()).toList()));
+                "; ", Stream.concat(domainWarning(basis.senders(), basis.proof(), basis.status()).map(DomainWarning::phrase).stream(), details.stream()).filter(phrase -> !phrase.isEmpty()).toList()));
         if (!detail.isEmpty()) {
             String cut = detail.substring(0, Math.min(detail.length(), MAX_DETAIL_LENGTH));
             header = header.with(

@@ -1,4 +1,6 @@
 package org.pairmail.desktop.people;
+import java.time.Instant;
+import org.pairmail.engine.people.DomainWarning;
 
 import static org.pairmail.desktop.controls.Controls.named;
 
@@ -43,8 +45,13 @@ public final class MailPeople {
         return more > 0 ? Messages.of("person.andMore", people, more) : people;
     }
 
-    /** What the reader should know of a sender who could be taken for someone else. */
+    /** For a mail whose time of arrival is not known. */
     public Optional<HBox> warning() {
+        return warning(Instant.MAX);
+    }
+
+    /** The weightiest thing that the reader should know of a sender who may not be who they seem. */
+    public Optional<HBox> warning(Instant arrival) {
         for (ShownPerson sender : in("From")) {
             if (sender.resembles().isPresent()) {
                 Mailbox other = sender.resembles().get();
@@ -58,11 +65,19 @@ public final class MailPeople {
                                 PersonLine.addressOf(sender))));
             }
         }
+        Optional<DomainWarning> domain = known.warningAbout(mail, arrival);
+        if (domain.filter(DomainWarning::standsOut).isPresent()) {
+ return domain.map(MailPeople::notice);
+}
         return in("From").stream()
                 .filter(sender -> mail.protection().level() == Protection.Level.NOT_ENCRYPTED
                         && known.isColleague(sender.address()))
                 .findFirst()
-                .map(sender -> notice("doubtful", Messages.of("person.unverifiedColleague")));
+                .map(sender -> notice("doubtful", Messages.of("person.unverifiedColleague"))).or(() -> domain.map(MailPeople::notice));
+    }
+
+    private static HBox notice(DomainWarning warning) {
+        return notice(warning.standsOut() ? "bad" : "doubtful", Messages.of("domain." + warning.kind(), Controls.shortened(warning.claimed(), 300), warning.known()));
     }
 
     private static HBox notice(String tone, String text) {

@@ -1,4 +1,5 @@
 package org.pairmail.desktop.people;
+import org.pairmail.engine.people.DomainWarning;
 
 import static org.pairmail.desktop.controls.Controls.styled;
 
@@ -39,7 +40,8 @@ public record PersonLine(String name, String address, boolean suspect) {
                 .limit(10)
                 .map(sender -> known.sender(sender, level))
                 .toList();
-        boolean suspect = senders.stream().anyMatch(sender -> sender.resembles().isPresent());
+        boolean suspect = senders.stream().anyMatch(sender -> sender.resembles().isPresent())
+ || known.warningAbout(mail).filter(DomainWarning::standsOut).isPresent();
         if (senders.size() != 1) {
             return new PersonLine(
                     "", senders.stream().map(PersonLine::addressOf).collect(Collectors.joining(", ")), suspect);

@@ -76,7 +76,7 @@ final class MailPage {
                     .add(Controls.notice(
                             "doubtful", Feather.SHUFFLE, new SimpleStringProperty(Messages.of("reader.passedOn"))));
         }
-        people.warning()
+        people.warning(summary.arrival())
                 .filter(unused ->
                         model.folderOf(summary).filter(MailFolder::isOutgoing).isEmpty())
                 .ifPresent(page.getChildren()::add);
@@ -191,6 +191,8 @@ final class MailPage {
                                                     ShownMail.unprotected(
                                                             model.service.reading.source(summary.id(), progress)))))));
         }
+        reader.senders.domainToLookUp(mail)
+                .ifPresent(domain -> links.getChildren().add(named("find-realm", Controls.link(Messages.of("reader.findRealm", Controls.shortened(domain, 60)), () -> reader.senders.lookUp(domain, () -> reader.readAgain(summary))))));
         if (SafeHtml.isPossibleFor(mail)) {
             links.getChildren()
                     .add(named(

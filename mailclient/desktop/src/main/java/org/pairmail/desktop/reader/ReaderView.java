@@ -44,6 +44,7 @@ public final class ReaderView {
 
     final AttachmentViewer attachments;
     final UnsubscribeAction unsubscribing;
+    final SenderLookup senders;
 
     private final MailModel model;
     private final FilingActions filing;
@@ -71,6 +72,7 @@ public final class ReaderView {
         jobs = new ReaderJobs(model.notices);
         attachments = new AttachmentViewer(root, model, actions, jobs);
         unsubscribing = new UnsubscribeAction(model, jobs);
+        senders = new SenderLookup(model, jobs);
         printer = new PrintAction(model, jobs);
         // Not while a preview covers the mail, since it is not that which would be printed.
         print = new Action(
@@ -142,6 +144,13 @@ public final class ReaderView {
             }
             return page(summary, open);
         });
+    }
+
+    /** Unless another mail has been selected meanwhile. */
+    void readAgain(MailSummary summary) {
+        if (shown.map(ListedMail::key).equals(Optional.of(summary.key()))) {
+            read(summary);
+        }
     }
 
     private DisplayedMail opened(MailSummary summary, Progress watched) throws IOException {

@@ -36,7 +36,7 @@ import org.pairmail.protocol.device.Membership;
 import org.pairmail.protocol.holders.EnrolmentProgress;
 import org.pairmail.support.Failure;
 
-/** The settings about keys: the own realms with their addresses, holders and devices, backups, and other organisations' realms. */
+/** The settings about keys: the own realms with their addresses, holders and devices, and backups. */
 final class KeySections {
     private final MailModel model;
     private final Keyring keyring;
@@ -185,75 +185,5 @@ final class KeySections {
                                     2000)));
         }
         return card;
-    }
-
-    VBox otherRealms() throws PairmailException {
-        VBox card = SettingsWidgets.card(
-                Messages.of("settings.tab.realms"),
-                styled(Controls.paragraph(Messages.of("settings.realmsIntro")), Styles.TEXT_MUTED));
-        for (Realm realm : keyring.otherRealms()) {
-            card.getChildren()
-                    .add(SettingsWidgets.row(
-                            String.join(", ", realm.domains()),
-                            RealmOffer.grouped(realm),
-                            SettingsWidgets.button(
-                                    "remove",
-                                    Feather.TRASH_2,
-                                    () -> sections.run(() -> {
-                                        keyring.unpin(realm);
-                                        return Messages.of("settings.removed", String.join(", ", realm.domains()));
-                                    }))));
-        }
-        card.getChildren()
-                .add(new HBox(
-                        8,
-                        SettingsWidgets.button("import-url", Feather.GLOBE, this::askForUrl),
-                        SettingsWidgets.button(
-                                "import-file",
-                                Feather.FILE,
-                                () -> model.desktop.dialogs().open(model.window).stream()
-                                        .findFirst()
-                                        .ifPresent(file -> sections.fetch(
-                                                fetching(file.toAbsolutePath().toString()), this::offer)))));
-        return card;
-    }
-
-    private void askForUrl() {
-        TextField url = named("realm-url", new TextField());
-        url.setPromptText(Messages.of("code.serverPrompt"));
-        Dialogs.submit(
-                model.window,
-                "import",
-                () -> fetching(url.getText()),
-                this::offer,
-                FormPage.labelled(Messages.of("code.server"), url));
-    }
-
-    private Callable<RealmOffer> fetching(String location) {
-        return () -> RealmOffer.from(location, "", model.service.vault.profile.options());
-    }
-
-    private void offer(RealmOffer offer) {
-        TextField domains = named(
-                "realm-domains", new TextField(String.join(", ", offer.realm().domains())));
-        TextArea fingerprint =
-                named("realm-fingerprint", styled(new TextArea(RealmOffer.grouped(offer.realm())), "value"));
-        fingerprint.setEditable(false);
-        fingerprint.setWrapText(true);
-        fingerprint.setPrefRowCount(2);
-        sections.submit(
-                "pin",
-                () -> {
-                    List<String> typed = Stream.of(domains.getText().split("[\\s,;]+", -1))
-                            .filter(name -> !name.isEmpty())
-                            .toList();
-                    return () -> {
-                        keyring.pin(offer.realm().withDomains(typed));
-                        return Messages.of("pin.done", String.join(", ", typed));
-                    };
-                },
-                FormPage.labelled(
-                        Messages.of(offer.authenticated() ? "settings.fingerprint" : "pin.unvouched"), fingerprint),
-                FormPage.labelled(Messages.of("pin.domains"), domains));
     }
 }

@@ -144,7 +144,7 @@ public final class SettingsPage {
                     rules.cards(),
                     new BridgeSections(model, sections).cards(),
                     keys.own(this::enrolAgain),
-                    List.of(keys.otherRealms()),
+                    List.of(new OtherRealmsCard(model, sections).draw()),
                     new KeywordSections(model, sections).cards(),
                     List.of(new CascadeSection(model, sections).card()),
                     List.of(vault(), appearance(), support()));

@@ -1,4 +1,7 @@
 package org.pairmail.engine.people;
+import java.time.Instant;
+import java.util.stream.Collectors;
+import org.pairmail.engine.store.MailSummary;
 
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +28,8 @@ public final class KnownPeople {
 
     private static final int MAX_CLAIM_LENGTH = 300;
 
+    public final KnownDomains domains;
+
     /** Of the realms that the user is a member of. */
     private final Set<String> ownDomains;
 
@@ -35,6 +40,11 @@ public final class KnownPeople {
     private final LookAlikes lookAlikes = new LookAlikes();
 
     public KnownPeople(Set<String> ownDomains, List<DirectoryEntry> entries, Map<Long, Contact> book) {
+        this(ownDomains, entries, book, List.of());
+    }
+
+    KnownPeople(Set<String> ownDomains, List<DirectoryEntry> entries, Map<Long, Contact> book, List<KnownDomains.Known> usingPairmail) {
+        domains = new KnownDomains(usingPairmail, book.values().stream().flatMap(contact -> contact.addresses().stream()).map(KnownPeople::domainOf).collect(Collectors.toSet()));
         this.ownDomains = Set.copyOf(ownDomains);
         this.book = Collections.unmodifiableMap(new LinkedHashMap<>(book));
         for (DirectoryEntry entry : entries) {
@@ -123,6 +133,14 @@ public final class KnownPeople {
         return mail.content().headers().mailboxes(header).stream()
                 .map(person ->
                         header.equals("From") ? sender(person, mail.protection().level()) : recipient(person));
+    }
+
+    public Optional<DomainWarning> warningAbout(ShownMail mail, Instant arrival) {
+        return domains.about(mail.content().headers().mailboxes("From"), Optional.of(mail.protection().level())).filter(warning -> warning.concerns(arrival));
+    }
+
+    public Optional<DomainWarning> warningAbout(MailSummary mail) {
+        return domains.about(mail.from(), mail.level()).filter(warning -> warning.concerns(mail.arrival()));
     }
 
     public ShownPerson recipient(Mailbox claimed) {

@@ -1,4 +1,11 @@
 package org.pairmail.engine.people;
+import java.time.Instant;
+import java.util.OptionalLong;
+import org.pairmail.protocol.MemberStatus;
+import org.pairmail.protocol.device.RealmPins;
+import org.pairmail.protocol.device.DomainPin;
+import org.pairmail.engine.store.MailRow;
+import org.pairmail.engine.mail.ShownMail;
 
 import com.ibm.icu.text.Collator;
 import java.io.IOException;
@@ -43,7 +50,7 @@ public final class People {
     private final Object fetching = new Object();
     private Optional<Snapshot> latest = Optional.empty();
 
-    private record Snapshot(long version, Set<String> domains, KnownPeople people) {}
+    private record Snapshot(long version, List<KnownDomains.Known> domains, KnownPeople people) {}
 
     public People(ProfileContext context) {
         this.context = context;
@@ -58,7 +65,8 @@ public final class People {
         for (Membership membership : asMember()) {
             domains.addAll(membership.realm().domains());
         }
-        if (latest.filter(held -> held.version == version && held.domains.equals(domains))
+        List<KnownDomains.Known> usingPairmail = usingPairmail();
+        if (latest.filter(held -> held.version == version && held.domains.equals(usingPairmail))
                 .isEmpty()) {
             List<DirectoryEntry> entries = new ArrayList<>();
             for (Membership membership : asMember()) {
@@ -69,9 +77,36 @@ public final class People {
                         .filter(entry -> realm.domains().contains(KnownPeople.domainOf(entry.address())))
                         .forEach(entries::add);
             }
-            latest = Optional.of(new Snapshot(version, domains, new KnownPeople(domains, entries, rows.book())));
+            latest = Optional.of(new Snapshot(version, usingPairmail, new KnownPeople(domains, entries, rows.book(), usingPairmail)));
         }
         return latest.orElseThrow().people;
+    }
+
+    private List<KnownDomains.Known> usingPairmail() throws IOException {
+        List<KnownDomains.Known> all = new ArrayList<>();
+        for (Membership membership : context.keyring.memberships()) {
+            Set<String> domains = membership.realm().domains();
+            KnownDomains.Source source = domains.contains(KnownPeople.domainOf(membership.address())) ? KnownDomains.Source.OWN : KnownDomains.Source.ADMINISTRATOR;
+            Instant since = Instant.ofEpochSecond(membership.memberStatus().devices().stream().mapToLong(MemberStatus.Peer::enrolled).min().orElse(0));
+            domains.forEach(domain -> all.add(new KnownDomains.Known(domain, membership.realmId(), source, since)));
+        }
+        RealmPins pins = context.keyring.others.pins();
+        for (DomainPin pin : pins.inForce()) {
+            // The administrator's word and time count, whichever pin is in force.
+            DomainPin weightiest = pins.administered(pin.domain()).orElse(pin);
+            all.add(new KnownDomains.Known(pin.domain(), pin.realmId(), weightiest.own() ? KnownDomains.Source.USER : KnownDomains.Source.ADMINISTRATOR, Instant.ofEpochSecond(Math.min(pin.since(), weightiest.since()))));
+        }
+        pins.replaced().stream()
+                .filter(old -> pins.inForce(old.domain()).isEmpty())
+                .forEach(old -> all.add(new KnownDomains.Known(old.domain(), old.realmId(), KnownDomains.Source.ADMINISTRATOR, Instant.ofEpochSecond(old.since()))));
+        return all;
+    }
+
+    /** For a mail of the store. There is none for the user's drafts and sent mail. */
+    public Optional<DomainWarning> warningAbout(long id, ShownMail mail) throws IOException {
+        MailRow row = context.store().mail.get(id);
+        boolean outgoing = context.store().folders.all().stream().anyMatch(folder -> folder.isOutgoing() && row.folder().equals(OptionalLong.of(folder.id())));
+        return outgoing ? Optional.empty() : known().warningAbout(mail, row.arrival());
     }
 
     public Completions completions() throws IOException {

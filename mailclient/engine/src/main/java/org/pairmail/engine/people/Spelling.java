@@ -26,6 +26,10 @@ final class Spelling {
                 .findFirst();
     }
 
+    static boolean isWithinASlip(String one, String other) {
+        return isWithin(1, one, 0, other, 0);
+    }
+
     /** Whether so many slips make the one text, from {@code inA} on, into the other, from {@code inB} on. */
     private static boolean isWithin(int slips, String a, int inA, String b, int inB) {
         int i = inA;

@@ -66,7 +66,13 @@ public final class OtherRealms {
     /** Refuses what {@link #pin} would refuse. */
     void checkPinnable(Realm realm) throws IOException {
         checkAnothers(realm);
-        RealmTrustPolicy.checkNoRival(realm, store.allRealms());
+        RealmPins pins = pins();
+        for (String domain : realm.domains()) {
+            if (pins.inForce(domain).filter(pin -> !pin.own() && !pin.realmId().equals(realm.id())).isPresent()) {
+                throw new Failure(ErrorCode.REALM_CONFLICT, "your administrator has pinned another realm for " + domain + "; tell them if it has changed");
+            }
+        }
+        RealmTrustPolicy.checkNoRival(realm, Stream.concat(store.enrolledRealms().stream(), store.ownPins().stream()).toList());
     }
 
     private void checkAnothers(Realm realm) throws IOException {
@@ -189,6 +195,25 @@ public final class OtherRealms {
         return changes().stream()
                 .filter(change -> change.domain().equals(domain))
                 .findFirst();
+    }
+
+    /** What it would take to pin this realm for its domains in place of the user's pins. It refuses to overrule anything else. */
+    public List<RealmChange> changesTo(Realm realm) throws IOException {
+        checkAnothers(realm);
+        RealmPins pins = pins();
+        List<Realm> unchangeable = new ArrayList<>(store.enrolledRealms());
+        List<RealmChange> changes = new ArrayList<>();
+        for (DomainPin next : RealmPins.ownPinsOf(List.of(realm), Map.of())) {
+            Optional<DomainPin> administered = pins.administered(next.domain());
+            if (administered.isPresent()) {
+                unchangeable.add(pins.realmOf(administered.get()));
+            }
+            pins.inForce(next.domain())
+                    .filter(pin -> pin.own() && !pin.realmId().equals(realm.id()))
+                    .ifPresent(pin -> changes.add(new RealmChange(pin, next, false)));
+        }
+        RealmTrustPolicy.checkNoRival(realm, unchangeable);
+        return changes;
     }
 
     /** Only once the user has seen both fingerprints and agreed. The old realm goes on verifying the mail of its time. */

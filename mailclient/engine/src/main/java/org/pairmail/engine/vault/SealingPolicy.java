@@ -25,7 +25,9 @@ public final class SealingPolicy {
     /** What a recipient would get. */
     public enum Reach {
         VERIFIED,
-        /** Encrypted, but from a sender whom the reader cannot verify. */
+        /** Encrypted for another organisation, with a proof for readers who have pinned the sender's realm. */
+        PROVEN,
+        /** Encrypted, but from an address with no key, which the reader cannot verify. */
         GUEST,
         NONE
     }
@@ -41,9 +43,10 @@ public final class SealingPolicy {
         if (own.isPresent() && own.get().realm().speaksFor(recipient)) {
             return Reach.VERIFIED;
         }
-        return keyring.realmsFor(List.of(recipient)).stream().anyMatch(realm -> realm.speaksFor(recipient))
-                ? Reach.GUEST
-                : Reach.NONE;
+        if (keyring.realmsFor(List.of(recipient)).stream().noneMatch(realm -> realm.speaksFor(recipient))) {
+            return Reach.NONE;
+        }
+        return own.isPresent() ? Reach.PROVEN : Reach.GUEST;
     }
 
     /** As a member within the address's own realm, if it has one, and otherwise as a guest. */
