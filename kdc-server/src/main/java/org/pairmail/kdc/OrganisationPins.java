@@ -112,27 +112,14 @@ public final class OrganisationPins {
     }
 
     private void set(Realm realm, boolean replacing) throws IOException {
-        checkAnothers(realm);
         kdc.database.change(transaction -> {
             Organisations before = transaction.settings.organisations();
-            if (Move.stateIn(transaction).successor().equals(realm.id())) {
-                throw new Failure(ErrorCode.REALM_CONFLICT, "that is the realm that your own people are moving to");
-            }
+            check(transaction, realm, replacing);
             List<Pin> pins = new ArrayList<>(before.pins());
             for (String domain : realm.domains()) {
                 Optional<Pin> old = before.currentFor(domain);
-                if (replacing && !before.isKnown(domain)) {
-                    throw new Failure(
-                            ErrorCode.NO_REALM, "no realm is pinned for " + domain + ", so there is none to replace");
-                }
                 if (old.filter(pin -> pin.realmId().equals(realm.id())).isPresent()) {
                     continue;
-                }
-                if (old.isPresent() && !replacing) {
-                    throw new Failure(
-                            ErrorCode.REALM_CONFLICT,
-                            domain + " is pinned to the realm " + old.get().realmId()
-                                    + ". If its organisation confirms a new realm, replace that one");
                 }
                 old.ifPresent(pin -> retire(pin, transaction.now, pins, transaction, administration.actor));
                 pins.removeIf(
@@ -151,6 +138,35 @@ public final class OrganisationPins {
             }
             transaction.settings.setOrganisations(new Organisations(pins, realms));
         });
+    }
+
+    /** Refuses what {@link #pin} or {@link #replace} would refuse, but for the limits. */
+    public void check(Realm realm, boolean replacing) throws IOException {
+        kdc.database.read(transaction -> {
+            check(transaction, realm, replacing);
+            return true;
+        });
+    }
+
+    private void check(Transaction transaction, Realm realm, boolean replacing) throws Failure {
+        checkAnothers(realm);
+        if (Move.stateIn(transaction).successor().equals(realm.id())) {
+            throw new Failure(ErrorCode.REALM_CONFLICT, "that is the realm that your own people are moving to");
+        }
+        Organisations before = transaction.settings.organisations();
+        for (String domain : realm.domains()) {
+            Optional<Pin> old = before.currentFor(domain).filter(pin -> !pin.realmId().equals(realm.id()));
+                if (replacing && !before.isKnown(domain)) {
+                    throw new Failure(
+                            ErrorCode.NO_REALM, "no realm is pinned for " + domain + ", so there is none to replace");
+                }
+                if (old.isPresent() && !replacing) {
+                    throw new Failure(
+                            ErrorCode.REALM_CONFLICT,
+                            domain + " is pinned to the realm " + old.get().realmId()
+                                    + ". If its organisation confirms a new realm, replace that one");
+                }
+        }
     }
 
     private void checkAnothers(Realm realm) throws Failure {

@@ -213,7 +213,7 @@ final class RealmNotices {
         apply(new RealmDialogs(model.mail, window).ask(result), then);
     }
 
-    private void apply(Optional<Callable<String>> work, Runnable then) {
+    private void apply(Optional<RealmDialogs.Decision> work, Runnable then) {
         if (work.isEmpty()) {
             then.run();
             return;

@@ -19,7 +19,7 @@ import org.pairmail.engine.vault.OtherRealms;
 import org.pairmail.engine.vault.RealmChange;
 import org.pairmail.support.Tokens;
 
-/** The questions before a realm is pinned or replaced. A yes gives the slow work, which returns what to say. */
+/** The questions before a realm is pinned or replaced. */
 public final class RealmDialogs {
     private final MailModel model;
     private final Window owner;
@@ -29,6 +29,12 @@ public final class RealmDialogs {
         this.model = model;
         this.owner = owner;
         others = model.service.keyring.others;
+    }
+
+    /** Saves what the user has agreed to, and returns what to say. It is for the background. */
+    public interface Decision extends Callable<String> {
+        @Override
+        String call() throws IOException;
     }
 
     /** What a lookup has found, with the change that it has shown. */
@@ -42,7 +48,7 @@ public final class RealmDialogs {
     }
 
     /** Asks whatever the result calls for. */
-    public Optional<Callable<String>> ask(Result result) {
+    public Optional<Decision> ask(Result result) {
         OtherRealms.Finding found = result.finding;
         if (result.change.isPresent()) {
             return askToAccept(result.change.get());
@@ -65,7 +71,7 @@ public final class RealmDialogs {
         });
     }
 
-    public Optional<Callable<String>> askToAccept(RealmChange change) {
+    public Optional<Decision> askToAccept(RealmChange change) {
         VBox both = new VBox(
                 12,
                 fingerprint("changed.pinned", "pinned-fingerprint", change.pinned().realmId()),

@@ -22,10 +22,6 @@ public record RealmChange(DomainPin pinned, DomainPin other, boolean declined) {
     public Failure asWarning() {
         return new Failure(
                 ErrorCode.REALM_CONFLICT,
-                (byAdministrator()
-                                ? "your administrator has pinned another realm for " + domain()
-                                : domain() + " now publishes another realm")
-                        + ". Mail to it is still encrypted for the one that you pinned. Decide in Settings, or with:"
-                        + " pairmail realms accept " + domain());
+                "there is another realm for " + domain() + " than the one that you pinned. Mail to it is still encrypted for yours. Decide in Settings, or with: pairmail realms accept " + domain());
     }
 }
