@@ -351,6 +351,6 @@ class DesktopIT extends WindowCase {
         ui.click("#back");
         ui.click("#write");
         ui.type("#to", "pat@other.test");
-        ui.await("pat@other.test: encrypted, as from a guest");
+        ui.await("pat@other.test: encrypted for their organisation");
     }
 }

@@ -93,7 +93,9 @@ final class ListPrinter {
             if (json) {
                 MailPrinter.printJson(
                         command.out(),
-                        MailPrinter.withWarning(MailPrinter.newObject(), known.warningAbout(row).filter(unused -> !folder.isOutgoing()))
+                        MailPrinter.withWarning(
+                                        MailPrinter.newObject(),
+                                        known.warningAbout(row).filter(unused -> !folder.isOutgoing()))
                                 .put("id", row.id())
                                 .put("account", folder.account())
                                 .put("folder", folder.path())
@@ -132,15 +134,17 @@ final class ListPrinter {
 
     /** Addresses alone. What a mail gives in place of one is not shown, since it could be anybody's name. */
     private static String senders(MailSummary row, KnownPeople known) {
-        boolean resembles = row.from().stream().anyMatch(claimed -> known.sender(claimed, false).resembles().isPresent());
+        boolean resembles = row.from().stream()
+                .anyMatch(claimed -> known.sender(claimed, false).resembles().isPresent());
         String mark = known.warningAbout(row)
                 .filter(warning -> warning.standsOut() && !resembles)
                 .map(warning -> "(" + warning.kind().word + ") ")
                 .orElse("");
-        return mark + row.from().stream()
-                .map(claimed -> known.sender(claimed, false))
-                .map(sender -> (sender.resembles().isPresent() ? "(look-alike) " : "")
-                        + (sender.address().isEmpty() ? MailPrinter.NO_ADDRESS : sender.address()))
-                .collect(Collectors.joining(", "));
+        return mark
+                + row.from().stream()
+                        .map(claimed -> known.sender(claimed, false))
+                        .map(sender -> (sender.resembles().isPresent() ? "(look-alike) " : "")
+                                + (sender.address().isEmpty() ? MailPrinter.NO_ADDRESS : sender.address()))
+                        .collect(Collectors.joining(", "));
     }
 }

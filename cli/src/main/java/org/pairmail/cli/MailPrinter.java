@@ -1,5 +1,4 @@
 package org.pairmail.cli;
-import org.pairmail.engine.people.DomainWarning;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -18,6 +17,7 @@ import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.mail.content.AttachedFile;
 import org.pairmail.engine.mail.content.MailContent;
+import org.pairmail.engine.people.DomainWarning;
 import org.pairmail.engine.people.KnownPeople;
 import org.pairmail.mime.Mailbox;
 import org.pairmail.plugin.OpenedMail;
@@ -37,7 +37,9 @@ final class MailPrinter {
         print(out, mail, known, arrivalKnown, Optional.empty());
     }
 
-    static void print(PrintWriter out, ShownMail mail, KnownPeople known, boolean arrivalKnown, Optional<DomainWarning> warning) throws IOException {
+    static void print(
+            PrintWriter out, ShownMail mail, KnownPeople known, boolean arrivalKnown, Optional<DomainWarning> warning)
+            throws IOException {
         out.println("Status: " + Statuses.of(mail.protection()));
         if (!arrivalKnown) {
             periodOf(mail).ifPresent(period -> out.println("Key: " + period));
@@ -71,7 +73,8 @@ final class MailPrinter {
     }
 
     static ObjectNode withWarning(ObjectNode object, Optional<DomainWarning> warning) {
-        return object.put("domainWarning", warning.map(doubt -> doubt.kind().word).orElse(null))
+        return object.put(
+                        "domainWarning", warning.map(doubt -> doubt.kind().word).orElse(null))
                 .put("knownDomain", warning.map(DomainWarning::known).orElse(null));
     }
 

@@ -45,7 +45,11 @@ final class ReadCommand extends MailCommand {
         if (mail.failure().isPresent()) {
             throw mail.failure().get();
         } else if (json) {
-            MailPrinter.printJson(out(), MailPrinter.withWarning(MailPrinter.newObject().put("id", id), service.people.warningAbout(id, mail)), mail);
+            MailPrinter.printJson(
+                    out(),
+                    MailPrinter.withWarning(
+                            MailPrinter.newObject().put("id", id), service.people.warningAbout(id, mail)),
+                    mail);
         } else {
             MailPrinter.print(out(), mail, service.people.known(), true, service.people.warningAbout(id, mail));
         }

@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "find",
-        description = "Asks a domain for its realm, shows the fingerprint, and pins it for that domain once you confirm.")
+        description =
+                "Asks a domain for its realm, shows the fingerprint, and pins it for that domain once you confirm.")
 final class RealmFindCommand extends ProfileCommand {
     @Parameters(paramLabel = "DOMAIN|ADDRESS", description = "The request goes to https://pairmail.<domain>.")
     private String typed = "";
@@ -30,7 +31,8 @@ final class RealmFindCommand extends ProfileCommand {
             OtherRealms others = service.keyring.others;
             Optional<DomainPin> administered = others.pins().inForce(domain).filter(pin -> !pin.own());
             if (administered.isPresent()) {
-                out().println("Fingerprint: " + Tokens.grouped(administered.get().realmId()));
+                out().println("Fingerprint: "
+                        + Tokens.grouped(administered.get().realmId()));
                 fingerprint.checkIfGiven(administered.get().realmId());
                 out().println("Your administrator has pinned this realm for " + domain + ".");
                 return;
@@ -41,7 +43,8 @@ final class RealmFindCommand extends ProfileCommand {
                 fingerprint.checkIfGiven(found.realm().id());
                 out().println("You have pinned this realm for " + domain + " already.");
             } else if (found.pinned().isPresent()) {
-                out().println("Pinned:      " + Tokens.grouped(found.pinned().get().realmId()));
+                out().println("Pinned:      "
+                        + Tokens.grouped(found.pinned().get().realmId()));
                 throw others.changeOf(domain).orElseThrow().asWarning();
             } else {
                 pin(service, found);

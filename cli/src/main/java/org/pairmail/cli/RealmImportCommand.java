@@ -1,7 +1,4 @@
 package org.pairmail.cli;
-import picocli.CommandLine.Mixin;
-import org.pairmail.engine.vault.RealmChange;
-import org.pairmail.support.Tokens;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,11 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Realm;
 import org.pairmail.engine.MailService;
+import org.pairmail.engine.vault.RealmChange;
 import org.pairmail.engine.vault.RealmOffer;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
+import org.pairmail.support.Tokens;
 import org.pairmail.support.TrustedCertificates;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -61,8 +61,10 @@ final class RealmImportCommand extends ProfileCommand {
             if (!replacing) {
                 service.keyring.checkPinnable(realm);
             }
-            changes.forEach(change -> out().println("Replaces:    " + Tokens.grouped(change.pinned().realmId()) + " for " + change.domain()));
-            fingerprint.confirm(realm.id(), "Has the organisation confirmed this fingerprint, and are those its domains?");
+            changes.forEach(change -> out().println(
+                            "Replaces:    " + Tokens.grouped(change.pinned().realmId()) + " for " + change.domain()));
+            fingerprint.confirm(
+                    realm.id(), "Has the organisation confirmed this fingerprint, and are those its domains?");
             for (RealmChange change : changes) {
                 service.keyring.others.accept(change);
             }

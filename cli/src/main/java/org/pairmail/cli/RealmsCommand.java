@@ -77,7 +77,12 @@ final class RealmsCommand extends ProfileCommand {
                             .put("domain", pin.domain())
                             .put("realm", pin.realmId())
                             .put("pinnedBy", pin.own() ? "user" : "administrator")
-                            .put("replaced", pin.wasReplaced() ? Instant.ofEpochSecond(pin.replacedAt()).toString() : null));
+                            .put(
+                                    "replaced",
+                                    pin.wasReplaced()
+                                            ? Instant.ofEpochSecond(pin.replacedAt())
+                                                    .toString()
+                                            : null));
         }
     }
 
@@ -89,7 +94,8 @@ final class RealmsCommand extends ProfileCommand {
                 .changeOf(domain)
                 .orElseThrow(() -> new Failure(
                         ErrorCode.NO_REALM,
-                        "no other realm has turned up for " + domain + "; to ask it, run: pairmail realms find " + domain));
+                        "no other realm has turned up for " + domain + "; to ask it, run: pairmail realms find "
+                                + domain));
     }
 
     @Command(name = "accept", description = "Takes a domain's new realm in place of the one that you have pinned.")
@@ -114,7 +120,9 @@ final class RealmsCommand extends ProfileCommand {
         }
     }
 
-    @Command(name = "keep", description = "Keeps the realm that you have pinned, and ends the reminders of the new one.")
+    @Command(
+            name = "keep",
+            description = "Keeps the realm that you have pinned, and ends the reminders of the new one.")
     static final class Keep extends ProfileCommand {
         @Parameters(paramLabel = "DOMAIN")
         private String domain = "";

@@ -155,17 +155,18 @@ public final class OrganisationPins {
         }
         Organisations before = transaction.settings.organisations();
         for (String domain : realm.domains()) {
-            Optional<Pin> old = before.currentFor(domain).filter(pin -> !pin.realmId().equals(realm.id()));
-                if (replacing && !before.isKnown(domain)) {
-                    throw new Failure(
-                            ErrorCode.NO_REALM, "no realm is pinned for " + domain + ", so there is none to replace");
-                }
-                if (old.isPresent() && !replacing) {
-                    throw new Failure(
-                            ErrorCode.REALM_CONFLICT,
-                            domain + " is pinned to the realm " + old.get().realmId()
-                                    + ". If its organisation confirms a new realm, replace that one");
-                }
+            Optional<Pin> old =
+                    before.currentFor(domain).filter(pin -> !pin.realmId().equals(realm.id()));
+            if (replacing && !before.isKnown(domain)) {
+                throw new Failure(
+                        ErrorCode.NO_REALM, "no realm is pinned for " + domain + ", so there is none to replace");
+            }
+            if (old.isPresent() && !replacing) {
+                throw new Failure(
+                        ErrorCode.REALM_CONFLICT,
+                        domain + " is pinned to the realm " + old.get().realmId()
+                                + ". If its organisation confirms a new realm, replace that one");
+            }
         }
     }
 

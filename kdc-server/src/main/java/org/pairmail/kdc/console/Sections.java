@@ -4,6 +4,7 @@ import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.console.accounts.AccountPage;
 import org.pairmail.kdc.console.accounts.AdministratorPages;
 import org.pairmail.kdc.console.accounts.SignInPages;
+import org.pairmail.kdc.console.organisations.OrganisationPages;
 import org.pairmail.kdc.console.outsiders.OutsiderPages;
 import org.pairmail.kdc.console.oversight.AuditPages;
 import org.pairmail.kdc.console.oversight.OverviewPage;
@@ -31,6 +32,7 @@ public final class Sections {
 
         // Outside.
         OutsiderPages.addTo(pages);
+        OrganisationPages.addTo(pages);
 
         // The key server.
         SignOnPages.addTo(pages);

@@ -1,11 +1,11 @@
 package org.pairmail.kdc.console.organisations;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static j2html.TagCreator.br;
-import static j2html.TagCreator.div;
 import static j2html.TagCreator.code;
+import static j2html.TagCreator.div;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import j2html.tags.DomContent;
 import java.io.IOException;
@@ -57,8 +57,9 @@ public final class OrganisationPages {
         Organisations stored = pins(request).stored();
         boolean owner = request.may(Permission.MANAGE);
         List<DomContent> content = new ArrayList<>();
-        content.add(Html.lead("Mail to a pinned organisation is encrypted, and your people see whether mail really comes"
-                + " from it. Every device learns these pins."));
+        content.add(
+                Html.lead("Mail to a pinned organisation is encrypted, and your people see whether mail really comes"
+                        + " from it. Every device learns these pins."));
         if (request.kdc.isHolder()) {
             content.add(Html.notice(Html.Tone.INFO, inSplitRealm(request).strip()));
         }
@@ -67,18 +68,22 @@ public final class OrganisationPages {
         }
         content.add(Html.rows(
                 "Other organisations",
-                owner ? List.of("Domains", "Fingerprint", "Status", "Actions") : List.of("Domains", "Fingerprint", "Status"),
+                owner
+                        ? List.of("Domains", "Fingerprint", "Status", "Actions")
+                        : List.of("Domains", "Fingerprint", "Status"),
                 all,
                 entry -> cells(request, entry, stored).subList(0, owner ? 4 : 3),
                 "No organisation is pinned yet."));
         Realm own = request.kdc.realm();
         content.add(Html.card(
                 "Your own fingerprint",
-                p("Tell it to the other organisation's administrator by telephone or in person, so that they can pin you."),
+                p(
+                        "Tell it to the other organisation's administrator by telephone or in person, so that they can pin you."),
                 Html.copyable(Tokens.grouped(own.id())),
-                p("They also need your realm file, which holds no secret. They find it by themselves if https://pairmail."
-                        + own.domains().stream().findFirst().orElse("example.org")
-                        + " reaches this key server. Otherwise send them the file."),
+                p(
+                        "They also need your realm file, which holds no secret. They find it by themselves if https://pairmail."
+                                + own.domains().stream().findFirst().orElse("example.org")
+                                + " reaches this key server. Otherwise send them the file."),
                 Html.actions(Html.linkButton("Download the realm file", REALM_FILE))));
         return request.page("Other organisations", content.toArray(DomContent[]::new));
     }
@@ -90,7 +95,9 @@ public final class OrganisationPages {
                 .filter(domain -> !entry.replaced() || stored.currentFor(domain).isEmpty())
                 .toList();
         DomContent status = entry.replaced()
-                ? Html.badge(open.isEmpty() ? Html.Tone.NEUTRAL : Html.Tone.WARNING, open.isEmpty() ? "Replaced" : "Needs a new realm")
+                ? Html.badge(
+                        open.isEmpty() ? Html.Tone.NEUTRAL : Html.Tone.WARNING,
+                        open.isEmpty() ? "Replaced" : "Needs a new realm")
                 : Html.badge(Html.Tone.GOOD, "Pinned");
         return List.of(
                 text(domains),
@@ -100,7 +107,9 @@ public final class OrganisationPages {
                         ? text("")
                         : Html.actions(
                                 Html.linkButton("Replace", Html.url(REPLACE, "domains", String.join(", ", open))),
-                                request.form(REMOVE).hidden("domains", String.join(", ", open)).plain("Remove")));
+                                request.form(REMOVE)
+                                        .hidden("domains", String.join(", ", open))
+                                        .plain("Remove")));
     }
 
     private static Response realmFile(Request request) throws IOException {
@@ -119,8 +128,9 @@ public final class OrganisationPages {
     private static Response replaceForm(Request request) throws IOException {
         return request.page(
                 "Replace an organisation's realm",
-                Html.lead("Do this when the organisation has moved to a new realm. Ask for the new fingerprint by telephone"
-                        + " or in person: a mail that announces one is just what a forger would send."),
+                Html.lead(
+                        "Do this when the organisation has moved to a new realm. Ask for the new fingerprint by telephone"
+                                + " or in person: a mail that announces one is just what a forger would send."),
                 form(request, REPLACE).submit("Continue"));
     }
 
@@ -168,8 +178,10 @@ public final class OrganisationPages {
             List<String> consequences = new ArrayList<>(List.of(
                     "Your people's mail to " + domains + " will be encrypted for this realm.",
                     "Its senders will show as verified, and mail from there without a proof will get a warning."));
-            pins(request).partnersIn(realm).forEach(partner -> consequences.add(
-                    "Mail to the partner " + partner + " stays in your own realm until you retire that address."));
+            pins(request)
+                    .partnersIn(realm)
+                    .forEach(partner -> consequences.add("Mail to the partner " + partner
+                            + " stays in your own realm until you retire that address."));
             return request.confirm("Pin " + domains + "?", "Pin", facts(realm), Html.bullets(consequences));
         }
         pins(request).pin(realm);

@@ -185,6 +185,8 @@ final class BackgroundPresenter {
 
     private Optional<Presentation> explained(Presenter presenter, MailRow row, Failure why, boolean filedByTheUser)
             throws IOException {
-        return Optional.of(presenter.forArrival(row.arrival()).ofMissing(service.store().mail.headersOf(row), why, filedByTheUser));
+        return Optional.of(presenter
+                .forArrival(row.arrival())
+                .ofMissing(service.store().mail.headersOf(row), why, filedByTheUser));
     }
 }

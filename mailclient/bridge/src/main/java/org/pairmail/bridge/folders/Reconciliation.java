@@ -156,7 +156,11 @@ final class Reconciliation {
                 || basis.remote() == refused
                 || basis.warned()
                         != presenter
-                                .forArrival(state.row().arrival()).needsWarning(basis.senders(), incoming ? Colleagues.Proof.NONE : basis.proof(), basis.status());
+                                .forArrival(state.row().arrival())
+                                .needsWarning(
+                                        basis.senders(),
+                                        incoming ? Colleagues.Proof.NONE : basis.proof(),
+                                        basis.status());
     }
 
     private Optional<Presentation> freshFor(MailChanges.State state) {

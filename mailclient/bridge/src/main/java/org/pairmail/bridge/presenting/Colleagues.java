@@ -1,13 +1,10 @@
 package org.pairmail.bridge.presenting;
-import java.util.Optional;
-import org.pairmail.engine.people.KnownDomains;
-import org.pairmail.engine.people.DomainWarning;
-import org.pairmail.engine.mail.Protection;
 
 import java.net.IDN;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -16,6 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.engine.mail.DisplayNames;
+import org.pairmail.engine.mail.Protection;
+import org.pairmail.engine.people.DomainWarning;
+import org.pairmail.engine.people.KnownDomains;
 import org.pairmail.engine.people.KnownPeople;
 import org.pairmail.mime.HeaderBlock;
 import org.pairmail.mime.MailHeaders;
@@ -70,7 +70,8 @@ public final class Colleagues {
     }
 
     /** It also watches for the domains of other organisations. */
-    public Colleagues(Set<String> domains, List<DirectoryEntry> directory, Predicate<String> isOwn, KnownDomains known) {
+    public Colleagues(
+            Set<String> domains, List<DirectoryEntry> directory, Predicate<String> isOwn, KnownDomains known) {
         this.known = known;
         this.domains = Set.copyOf(domains);
         this.isOwn = isOwn;

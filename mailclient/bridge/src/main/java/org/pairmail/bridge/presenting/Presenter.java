@@ -1,7 +1,4 @@
 package org.pairmail.bridge.presenting;
-import java.time.Instant;
-import java.util.stream.Stream;
-import org.pairmail.engine.people.DomainWarning;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -10,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.mail.internet.MimeUtility;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -18,11 +16,13 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.pairmail.bridge.presenting.Colleagues.Proof;
 import org.pairmail.bridge.presenting.Presentation.Remote;
 import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.mail.ShownMail;
+import org.pairmail.engine.people.DomainWarning;
 import org.pairmail.mime.BufferStream;
 import org.pairmail.mime.HeaderBlock;
 import org.pairmail.mime.HeaderField;
@@ -78,7 +78,8 @@ public record Presenter(Colleagues colleagues, boolean remoteContentAllowed, Ins
 
     /** Whether the subject gets {@link StatusMarks#WARNING}. */
     public boolean needsWarning(String senders, Proof proof, Optional<Protection.Level> status) {
-        return colleagues.needsWarning(senders, proof) || domainWarning(senders, proof, status).isPresent();
+        return colleagues.needsWarning(senders, proof)
+                || domainWarning(senders, proof, status).isPresent();
     }
 
     private Optional<DomainWarning> domainWarning(String senders, Proof proof, Optional<Protection.Level> status) {
@@ -290,7 +291,14 @@ public record Presenter(Colleagues colleagues, boolean remoteContentAllowed, Ins
             header = withPrefix(header, StatusMarks.WARNING);
         }
         String detail = SafeText.line(String.join(
-                "; ", Stream.concat(domainWarning(basis.senders(), basis.proof(), basis.status()).map(DomainWarning::phrase).stream(), details.stream()).filter(phrase -> !phrase.isEmpty()).toList()));
+                "; ",
+                Stream.concat(
+                                domainWarning(basis.senders(), basis.proof(), basis.status())
+                                        .map(DomainWarning::phrase)
+                                        .stream(),
+                                details.stream())
+                        .filter(phrase -> !phrase.isEmpty())
+                        .toList()));
         if (!detail.isEmpty()) {
             String cut = detail.substring(0, Math.min(detail.length(), MAX_DETAIL_LENGTH));
             header = header.with(

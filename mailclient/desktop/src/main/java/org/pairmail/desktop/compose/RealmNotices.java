@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.application.Platform;
@@ -75,13 +74,16 @@ final class RealmNotices {
                 .collect(Collectors.toSet());
         check.verdicts.addListener((property, before, now) -> Platform.runLater(this::lookUpFinished));
         check.outdated.addListener((property, before, now) -> lookUpFinished());
-        window.sceneProperty().flatMap(Scene::focusOwnerProperty).addListener((property, before, now) -> lookUpFinished());
+        window.sceneProperty()
+                .flatMap(Scene::focusOwnerProperty)
+                .addListener((property, before, now) -> lookUpFinished());
     }
 
     private static Stream<String> addressesIn(String text) {
         return Recipients.entriesOf(text).stream().flatMap(entry -> {
             try {
-                return Recipients.parse(entry + ";").stream().map(recipient -> recipient.address().toString());
+                return Recipients.parse(entry + ";").stream()
+                        .map(recipient -> recipient.address().toString());
             } catch (PairmailException notAnAddress) {
                 return Stream.empty();
             }
@@ -101,7 +103,8 @@ final class RealmNotices {
 
     private static Set<String> atCaretOf(RecipientField field) {
         String[] before = field.getText(0, field.getCaretPosition()).split("[,;]", -1);
-        String after = field.getText(field.getCaretPosition(), field.getLength()).split("[,;]", -1)[0];
+        String after =
+                field.getText(field.getCaretPosition(), field.getLength()).split("[,;]", -1)[0];
         return addressesIn(before[before.length - 1] + after).collect(Collectors.toSet());
     }
 
@@ -119,7 +122,9 @@ final class RealmNotices {
     private Stream<String> recipients() {
         return check.verdicts.get().stream()
                 .filter(verdict -> !verdict.disputed()
-                        && verdict.reach().filter(reach -> reach != SealingPolicy.Reach.VERIFIED).isPresent())
+                        && verdict.reach()
+                                .filter(reach -> reach != SealingPolicy.Reach.VERIFIED)
+                                .isPresent())
                 .map(RecipientCheck.Verdict::address);
     }
 
@@ -128,7 +133,8 @@ final class RealmNotices {
     }
 
     private boolean isOutside(String domain) {
-        return check.unencryptable().stream().anyMatch(address -> domainOf(address).equals(domain));
+        return check.unencryptable().stream()
+                .anyMatch(address -> domainOf(address).equals(domain));
     }
 
     /** One that the user has pinned is asked again, since that is how a change shows. */
@@ -139,7 +145,13 @@ final class RealmNotices {
                     && !running.contains(domain)
                     && others.pins().administered(domain).isEmpty()
                     && (isOutside(domain) || others.pins().inForce(domain).isPresent())
-                    && model.mail.service.vault.profile.lookup().serverOf(domain).isPresent();
+                    && model.mail
+                            .service
+                            .vault
+                            .profile
+                            .lookup()
+                            .serverOf(domain)
+                            .isPresent();
         } catch (IOException unusable) {
             DiagnosticLog.note(Failure.of(unusable));
             return false;
@@ -171,12 +183,14 @@ final class RealmNotices {
     }
 
     private Optional<RealmDialogs.Result> unpinned(String domain) {
-        return results.getOrDefault(domain, Optional.empty()).filter(unused -> isOutside(domain) && !check.anonymous.get());
+        return results.getOrDefault(domain, Optional.empty())
+                .filter(unused -> isOutside(domain) && !check.anonymous.get());
     }
 
     /** Whether a realm of their own may yet be, or has been, found for one of these outsiders. They then need no invitation. */
     boolean mayHaveRealm(List<String> outsiders) {
-        return domainsOf(outsiders.stream()).anyMatch(domain -> running.contains(domain) || unpinned(domain).isPresent());
+        return domainsOf(outsiders.stream())
+                .anyMatch(domain -> running.contains(domain) || unpinned(domain).isPresent());
     }
 
     /** Before a mail goes unencrypted, its typed outsiders are looked up, and the user is asked once about each realm found. */
@@ -254,7 +268,8 @@ final class RealmNotices {
             return Optional.empty();
         }
         if (running.contains(domain)) {
-            return Optional.of(notice("realm-sought", "plain", Feather.SEARCH, Messages.of("composer.seekingRealm", shown)));
+            return Optional.of(
+                    notice("realm-sought", "plain", Feather.SEARCH, Messages.of("composer.seekingRealm", shown)));
         }
         if (mayBeLookedUp(domain) && domainsOf(untyped.stream()).anyMatch(domain::equals)) {
             return Optional.of(withLink(
@@ -272,7 +287,8 @@ final class RealmNotices {
                         () -> ask(result, () -> {})))
                 .or(() -> Optional.of(domain)
                         .filter(asked::contains)
-                        .map(unused -> notice("realm-none", "plain", Feather.INFO, Messages.of("composer.noRealm", shown))));
+                        .map(unused ->
+                                notice("realm-none", "plain", Feather.INFO, Messages.of("composer.noRealm", shown))));
     }
 
     private Optional<RealmChange> changeOf(String domain) {

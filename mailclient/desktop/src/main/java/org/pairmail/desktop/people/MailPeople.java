@@ -1,9 +1,8 @@
 package org.pairmail.desktop.people;
-import java.time.Instant;
-import org.pairmail.engine.people.DomainWarning;
 
 import static org.pairmail.desktop.controls.Controls.named;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,6 +13,7 @@ import org.pairmail.desktop.controls.Controls;
 import org.pairmail.desktop.controls.Messages;
 import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.mail.ShownMail;
+import org.pairmail.engine.people.DomainWarning;
 import org.pairmail.engine.people.KnownPeople;
 import org.pairmail.engine.people.ShownPerson;
 import org.pairmail.mime.Mailbox;
@@ -67,17 +67,20 @@ public final class MailPeople {
         }
         Optional<DomainWarning> domain = known.warningAbout(mail, arrival);
         if (domain.filter(DomainWarning::standsOut).isPresent()) {
- return domain.map(MailPeople::notice);
-}
+            return domain.map(MailPeople::notice);
+        }
         return in("From").stream()
                 .filter(sender -> mail.protection().level() == Protection.Level.NOT_ENCRYPTED
                         && known.isColleague(sender.address()))
                 .findFirst()
-                .map(sender -> notice("doubtful", Messages.of("person.unverifiedColleague"))).or(() -> domain.map(MailPeople::notice));
+                .map(sender -> notice("doubtful", Messages.of("person.unverifiedColleague")))
+                .or(() -> domain.map(MailPeople::notice));
     }
 
     private static HBox notice(DomainWarning warning) {
-        return notice(warning.standsOut() ? "bad" : "doubtful", Messages.of("domain." + warning.kind(), Controls.shortened(warning.claimed(), 300), warning.known()));
+        return notice(
+                warning.standsOut() ? "bad" : "doubtful",
+                Messages.of("domain." + warning.kind(), Controls.shortened(warning.claimed(), 300), warning.known()));
     }
 
     private static HBox notice(String tone, String text) {

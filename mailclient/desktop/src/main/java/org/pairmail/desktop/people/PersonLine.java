@@ -1,5 +1,4 @@
 package org.pairmail.desktop.people;
-import org.pairmail.engine.people.DomainWarning;
 
 import static org.pairmail.desktop.controls.Controls.styled;
 
@@ -18,6 +17,7 @@ import org.pairmail.desktop.controls.Controls;
 import org.pairmail.desktop.controls.Messages;
 import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.mail.Recipients;
+import org.pairmail.engine.people.DomainWarning;
 import org.pairmail.engine.people.KnownPeople;
 import org.pairmail.engine.people.ShownPerson;
 import org.pairmail.engine.store.MailSummary;
@@ -41,7 +41,7 @@ public record PersonLine(String name, String address, boolean suspect) {
                 .map(sender -> known.sender(sender, level))
                 .toList();
         boolean suspect = senders.stream().anyMatch(sender -> sender.resembles().isPresent())
- || known.warningAbout(mail).filter(DomainWarning::standsOut).isPresent();
+                || known.warningAbout(mail).filter(DomainWarning::standsOut).isPresent();
         if (senders.size() != 1) {
             return new PersonLine(
                     "", senders.stream().map(PersonLine::addressOf).collect(Collectors.joining(", ")), suspect);

@@ -191,8 +191,14 @@ final class MailPage {
                                                     ShownMail.unprotected(
                                                             model.service.reading.source(summary.id(), progress)))))));
         }
-        reader.senders.domainToLookUp(mail)
-                .ifPresent(domain -> links.getChildren().add(named("find-realm", Controls.link(Messages.of("reader.findRealm", Controls.shortened(domain, 60)), () -> reader.senders.lookUp(domain, () -> reader.readAgain(summary))))));
+        reader.senders
+                .domainToLookUp(mail)
+                .ifPresent(domain -> links.getChildren()
+                        .add(named(
+                                "find-realm",
+                                Controls.link(
+                                        Messages.of("reader.findRealm", Controls.shortened(domain, 60)),
+                                        () -> reader.senders.lookUp(domain, () -> reader.readAgain(summary))))));
         if (SafeHtml.isPossibleFor(mail)) {
             links.getChildren()
                     .add(named(

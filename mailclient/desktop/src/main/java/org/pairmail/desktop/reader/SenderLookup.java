@@ -24,7 +24,8 @@ final class SenderLookup {
         return mail.content()
                 .headers()
                 .soleAuthor()
-                .filter(unused -> mail.protection().level() == Protection.Level.GUEST && mail.proofRealm().isPresent())
+                .filter(unused -> mail.protection().level() == Protection.Level.GUEST
+                        && mail.proofRealm().isPresent())
                 .map(Address::domain)
                 .filter(domain -> model.people
                         .get()
@@ -40,12 +41,15 @@ final class SenderLookup {
                 progress -> RealmDialogs.lookUp(model, domain),
                 result -> new RealmDialogs(model, model.window)
                         .ask(result)
-                        .ifPresent(work -> jobs.run("job.findingRealm", progress -> new Done(work.call(), model.service.people.known()), done -> {
-                            model.people.set(done.people);
-                            model.notices.tell(done.words);
-                            model.changed();
-                            pinned.run();
-                        })));
+                        .ifPresent(work -> jobs.run(
+                                "job.findingRealm",
+                                progress -> new Done(work.call(), model.service.people.known()),
+                                done -> {
+                                    model.people.set(done.people);
+                                    model.notices.tell(done.words);
+                                    model.changed();
+                                    pinned.run();
+                                })));
     }
 
     private record Done(String words, KnownPeople people) {}

@@ -54,14 +54,24 @@ public final class RealmDialogs {
             return askToAccept(result.change.get());
         }
         if (found.pinned().isPresent()) {
-            return Optional.of(() -> Messages.of(
-                    found.pinned().get().own() ? "found.already" : "found.administered", found.domain()));
+            return Optional.of(() ->
+                    Messages.of(found.pinned().get().own() ? "found.already" : "found.administered", found.domain()));
         }
-        VBox more = new VBox(12, fingerprint("settings.fingerprint", "realm-fingerprint", found.realm().id()));
+        VBox more = new VBox(
+                12,
+                fingerprint(
+                        "settings.fingerprint",
+                        "realm-fingerprint",
+                        found.realm().id()));
         Optional<String> resembled =
                 model.people.get().domains.resembledBy(found.domain()).map(known -> known.domain());
         resembled.ifPresent(known -> more.getChildren()
-                .add(named("look-alike", Controls.notice("bad", Feather.ALERT_TRIANGLE, Messages.of("found.lookAlike", found.domain(), known)))));
+                .add(named(
+                        "look-alike",
+                        Controls.notice(
+                                "bad",
+                                Feather.ALERT_TRIANGLE,
+                                Messages.of("found.lookAlike", found.domain(), known)))));
         if (!Dialogs.confirmWith(owner, "found", resembled.isPresent(), more, found.domain())) {
             return Optional.empty();
         }
@@ -74,7 +84,8 @@ public final class RealmDialogs {
     public Optional<Decision> askToAccept(RealmChange change) {
         VBox both = new VBox(
                 12,
-                fingerprint("changed.pinned", "pinned-fingerprint", change.pinned().realmId()),
+                fingerprint(
+                        "changed.pinned", "pinned-fingerprint", change.pinned().realmId()),
                 fingerprint("changed.new", "realm-fingerprint", change.other().realmId()));
         if (!Dialogs.confirmWith(owner, "changed", true, both, change.domain(), change.byAdministrator() ? 1 : 0)) {
             return Optional.empty();

@@ -1,9 +1,7 @@
 package org.pairmail.desktop.settings;
 
 import static org.pairmail.desktop.controls.Controls.named;
-import static org.pairmail.desktop.controls.Controls.styled;
 
-import atlantafx.base.theme.Styles;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,19 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.TextField;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.pairmail.core.Address;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.desktop.controls.Controls;
-import org.pairmail.desktop.controls.Dialogs;
 import org.pairmail.desktop.controls.FormPage;
 import org.pairmail.desktop.controls.Messages;
 import org.pairmail.desktop.model.MailModel;

@@ -65,7 +65,9 @@ final class OtherRealmsCard {
     private static Collection<List<DomainPin>> byRealm(List<DomainPin> pins) {
         return pins.stream()
                 .collect(Collectors.groupingBy(
-                        pin -> List.of(pin.realmId(), pin.own(), pin.replacedAt()), LinkedHashMap::new, Collectors.toList()))
+                        pin -> List.of(pin.realmId(), pin.own(), pin.replacedAt()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
                 .values();
     }
 
@@ -76,27 +78,47 @@ final class OtherRealmsCard {
         String fingerprint = Tokens.grouped(first.realmId());
         if (first.wasReplaced()) {
             return SettingsWidgets.row(
-                    Messages.of("settings.realmReplaced", names, Messages.dateAndTime(Instant.ofEpochSecond(first.replacedAt()))),
+                    Messages.of(
+                            "settings.realmReplaced",
+                            names,
+                            Messages.dateAndTime(Instant.ofEpochSecond(first.replacedAt()))),
                     fingerprint);
         }
         if (!first.own()) {
             return SettingsWidgets.row(Messages.of("settings.realmAdministered", names), fingerprint);
         }
-        return SettingsWidgets.row(names, fingerprint, SettingsWidgets.button("remove", Feather.TRASH_2, () -> change(() -> {
-            others.remove(domains);
-            return Messages.of("settings.removed", names);
-        })));
+        return SettingsWidgets.row(
+                names,
+                fingerprint,
+                SettingsWidgets.button(
+                        "remove",
+                        Feather.TRASH_2,
+                        () -> change(() -> {
+                            others.remove(domains);
+                            return Messages.of("settings.removed", names);
+                        })));
     }
 
     private VBox changeView(RealmChange change) {
-        HBox buttons = new HBox(8, SettingsWidgets.button("review-realm", Feather.EYE, () -> dialogs.askToAccept(change).ifPresent(this::change)));
+        HBox buttons = new HBox(
+                8,
+                SettingsWidgets.button(
+                        "review-realm",
+                        Feather.EYE,
+                        () -> dialogs.askToAccept(change).ifPresent(this::change)));
         if (!change.declined()) {
-            buttons.getChildren().add(SettingsWidgets.button("keep-realm", Feather.CHECK, () -> change(() -> {
-                others.decline(change);
-                return Messages.of("changed.kept", change.domain());
-            })));
+            buttons.getChildren()
+                    .add(SettingsWidgets.button(
+                            "keep-realm",
+                            Feather.CHECK,
+                            () -> change(() -> {
+                                others.decline(change);
+                                return Messages.of("changed.kept", change.domain());
+                            })));
         }
-        return named("realm-change", new VBox(8, SettingsWidgets.warning("doubtful", RealmDialogs.describe(change)), buttons));
+        return named(
+                "realm-change",
+                new VBox(8, SettingsWidgets.warning("doubtful", RealmDialogs.describe(change)), buttons));
     }
 
     /** The lists' warnings depend on the pins. */
@@ -155,11 +177,14 @@ final class OtherRealmsCard {
                             .toList();
                     return () -> {
                         model.service.keyring.pin(offer.realm().withDomains(typed));
-Platform.runLater(model::changed);
+                        Platform.runLater(model::changed);
                         return Messages.of("pin.done", String.join(", ", typed));
                     };
                 },
-RealmDialogs.fingerprint(offer.authenticated() ? "settings.fingerprint" : "pin.unvouched", "realm-fingerprint", offer.realm().id()),
+                RealmDialogs.fingerprint(
+                        offer.authenticated() ? "settings.fingerprint" : "pin.unvouched",
+                        "realm-fingerprint",
+                        offer.realm().id()),
                 FormPage.labelled(Messages.of("pin.domains"), domains));
     }
 }

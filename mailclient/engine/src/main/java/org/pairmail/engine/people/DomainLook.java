@@ -1,11 +1,9 @@
 package org.pairmail.engine.people;
 
 import java.net.IDN;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.pairmail.engine.mail.DisplayNames;
@@ -65,7 +63,8 @@ record DomainLook(List<String> labels, List<List<String>> looks) {
         List<String> wanted = known.words();
         return withParents().anyMatch(domain -> {
             List<String> words = domain.words();
-            if (words.size() <= wanted.size() || !words.subList(0, wanted.size()).equals(wanted)) {
+            if (words.size() <= wanted.size()
+                    || !words.subList(0, wanted.size()).equals(wanted)) {
                 return false;
             }
             // acme.com.au is how a firm is named there.

@@ -63,7 +63,8 @@ public final class KnownDomains {
     public Optional<DomainWarning> about(List<Mailbox> from, Optional<Protection.Level> level) {
         boolean verified = level.filter(Protection.Level::isVerified).isPresent();
         // Of a mail that has not been opened, nobody knows whether it has a proof.
-        boolean opened = level.filter(known -> known != Protection.Level.UNREADABLE).isPresent();
+        boolean opened =
+                level.filter(known -> known != Protection.Level.UNREADABLE).isPresent();
         List<DomainWarning> warnings = new ArrayList<>();
         for (Mailbox sender : from.subList(0, Math.min(from.size(), MAX_SENDERS))) {
             String domain = canonical(KnownPeople.domainOf(sender.address()));
@@ -92,7 +93,8 @@ public final class KnownDomains {
     }
 
     private static DomainWarning warning(DomainWarning.Kind kind, String claimed, Known known, Instant from) {
-        return new DomainWarning(kind, claimed.replaceAll("[^!-~]", "?"), known.domain, known.source == Source.OWN, from);
+        return new DomainWarning(
+                kind, claimed.replaceAll("[^!-~]", "?"), known.domain, known.source == Source.OWN, from);
     }
 
     /** What is no domain stays as it is, since it may still look like one. */
@@ -122,13 +124,15 @@ public final class KnownDomains {
 
     private Optional<Known> findResembled(String domain) {
         Optional<Known> itself = governing(domain);
-        if (byName.isEmpty() || itself.filter(known -> known.source != Source.USER).isPresent()) {
+        if (byName.isEmpty()
+                || itself.filter(known -> known.source != Source.USER).isPresent()) {
             return Optional.empty();
         }
         // A forger can publish a realm too, so what the user has pinned is still compared with what was known before.
         List<Known> others = byName.values().stream()
                 .takeWhile(known -> !itself.equals(Optional.of(known)))
-                .filter(known -> itself.filter(pinned -> pinned.realmId.equals(known.realmId)).isEmpty())
+                .filter(known -> itself.filter(pinned -> pinned.realmId.equals(known.realmId))
+                        .isEmpty())
                 .toList();
         DomainLook look = DomainLook.of(domain);
         boolean accepted = itself.isPresent() || ofContacts.contains(domain);

@@ -1,8 +1,6 @@
 package org.pairmail.engine.people;
-import java.time.Instant;
-import java.util.stream.Collectors;
-import org.pairmail.engine.store.MailSummary;
 
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,12 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Address;
 import org.pairmail.engine.mail.DisplayNames;
 import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.store.Contact;
+import org.pairmail.engine.store.MailSummary;
 import org.pairmail.mime.Mailbox;
 import org.pairmail.protocol.DirectoryEntry;
 import org.pairmail.protocol.Subaddresses;
@@ -43,8 +43,17 @@ public final class KnownPeople {
         this(ownDomains, entries, book, List.of());
     }
 
-    KnownPeople(Set<String> ownDomains, List<DirectoryEntry> entries, Map<Long, Contact> book, List<KnownDomains.Known> usingPairmail) {
-        domains = new KnownDomains(usingPairmail, book.values().stream().flatMap(contact -> contact.addresses().stream()).map(KnownPeople::domainOf).collect(Collectors.toSet()));
+    KnownPeople(
+            Set<String> ownDomains,
+            List<DirectoryEntry> entries,
+            Map<Long, Contact> book,
+            List<KnownDomains.Known> usingPairmail) {
+        domains = new KnownDomains(
+                usingPairmail,
+                book.values().stream()
+                        .flatMap(contact -> contact.addresses().stream())
+                        .map(KnownPeople::domainOf)
+                        .collect(Collectors.toSet()));
         this.ownDomains = Set.copyOf(ownDomains);
         this.book = Collections.unmodifiableMap(new LinkedHashMap<>(book));
         for (DirectoryEntry entry : entries) {
@@ -136,7 +145,10 @@ public final class KnownPeople {
     }
 
     public Optional<DomainWarning> warningAbout(ShownMail mail, Instant arrival) {
-        return domains.about(mail.content().headers().mailboxes("From"), Optional.of(mail.protection().level())).filter(warning -> warning.concerns(arrival));
+        return domains.about(
+                        mail.content().headers().mailboxes("From"),
+                        Optional.of(mail.protection().level()))
+                .filter(warning -> warning.concerns(arrival));
     }
 
     public Optional<DomainWarning> warningAbout(MailSummary mail) {

@@ -1,15 +1,9 @@
 package org.pairmail.engine.people;
-import java.time.Instant;
-import java.util.OptionalLong;
-import org.pairmail.protocol.MemberStatus;
-import org.pairmail.protocol.device.RealmPins;
-import org.pairmail.protocol.device.DomainPin;
-import org.pairmail.engine.store.MailRow;
-import org.pairmail.engine.mail.ShownMail;
 
 import com.ibm.icu.text.Collator;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,20 +11,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
+import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.profile.ProfileContext;
 import org.pairmail.engine.store.Contact;
 import org.pairmail.engine.store.Contacts;
 import org.pairmail.engine.store.LocalStore;
+import org.pairmail.engine.store.MailRow;
 import org.pairmail.engine.store.PeopleRows;
 import org.pairmail.mime.Mailbox;
 import org.pairmail.protocol.DirectoryEntry;
 import org.pairmail.protocol.DirectoryPage;
+import org.pairmail.protocol.MemberStatus;
 import org.pairmail.protocol.client.KdcApi;
+import org.pairmail.protocol.device.DomainPin;
 import org.pairmail.protocol.device.Membership;
+import org.pairmail.protocol.device.RealmPins;
 import org.pairmail.protocol.holders.Holders;
 import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.ErrorCode;
@@ -77,7 +77,8 @@ public final class People {
                         .filter(entry -> realm.domains().contains(KnownPeople.domainOf(entry.address())))
                         .forEach(entries::add);
             }
-            latest = Optional.of(new Snapshot(version, usingPairmail, new KnownPeople(domains, entries, rows.book(), usingPairmail)));
+            latest = Optional.of(new Snapshot(
+                    version, usingPairmail, new KnownPeople(domains, entries, rows.book(), usingPairmail)));
         }
         return latest.orElseThrow().people;
     }
@@ -86,26 +87,40 @@ public final class People {
         List<KnownDomains.Known> all = new ArrayList<>();
         for (Membership membership : context.keyring.memberships()) {
             Set<String> domains = membership.realm().domains();
-            KnownDomains.Source source = domains.contains(KnownPeople.domainOf(membership.address())) ? KnownDomains.Source.OWN : KnownDomains.Source.ADMINISTRATOR;
-            Instant since = Instant.ofEpochSecond(membership.memberStatus().devices().stream().mapToLong(MemberStatus.Peer::enrolled).min().orElse(0));
+            KnownDomains.Source source = domains.contains(KnownPeople.domainOf(membership.address()))
+                    ? KnownDomains.Source.OWN
+                    : KnownDomains.Source.ADMINISTRATOR;
+            Instant since = Instant.ofEpochSecond(membership.memberStatus().devices().stream()
+                    .mapToLong(MemberStatus.Peer::enrolled)
+                    .min()
+                    .orElse(0));
             domains.forEach(domain -> all.add(new KnownDomains.Known(domain, membership.realmId(), source, since)));
         }
         RealmPins pins = context.keyring.others.pins();
         for (DomainPin pin : pins.inForce()) {
             // The administrator's word and time count, whichever pin is in force.
             DomainPin weightiest = pins.administered(pin.domain()).orElse(pin);
-            all.add(new KnownDomains.Known(pin.domain(), pin.realmId(), weightiest.own() ? KnownDomains.Source.USER : KnownDomains.Source.ADMINISTRATOR, Instant.ofEpochSecond(Math.min(pin.since(), weightiest.since()))));
+            all.add(new KnownDomains.Known(
+                    pin.domain(),
+                    pin.realmId(),
+                    weightiest.own() ? KnownDomains.Source.USER : KnownDomains.Source.ADMINISTRATOR,
+                    Instant.ofEpochSecond(Math.min(pin.since(), weightiest.since()))));
         }
         pins.replaced().stream()
                 .filter(old -> pins.inForce(old.domain()).isEmpty())
-                .forEach(old -> all.add(new KnownDomains.Known(old.domain(), old.realmId(), KnownDomains.Source.ADMINISTRATOR, Instant.ofEpochSecond(old.since()))));
+                .forEach(old -> all.add(new KnownDomains.Known(
+                        old.domain(),
+                        old.realmId(),
+                        KnownDomains.Source.ADMINISTRATOR,
+                        Instant.ofEpochSecond(old.since()))));
         return all;
     }
 
     /** For a mail of the store. There is none for the user's drafts and sent mail. */
     public Optional<DomainWarning> warningAbout(long id, ShownMail mail) throws IOException {
         MailRow row = context.store().mail.get(id);
-        boolean outgoing = context.store().folders.all().stream().anyMatch(folder -> folder.isOutgoing() && row.folder().equals(OptionalLong.of(folder.id())));
+        boolean outgoing = context.store().folders.all().stream()
+                .anyMatch(folder -> folder.isOutgoing() && row.folder().equals(OptionalLong.of(folder.id())));
         return outgoing ? Optional.empty() : known().warningAbout(mail, row.arrival());
     }
 

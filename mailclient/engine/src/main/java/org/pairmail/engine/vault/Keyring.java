@@ -262,7 +262,8 @@ public final class Keyring {
                 problems.add(Failure.of(e));
             }
             membership.warnings().stream()
-                    .filter(warning -> warning.code() == ErrorCode.KEY_RUNS_OUT || warning.code() == ErrorCode.NEW_INVITATION)
+                    .filter(warning ->
+                            warning.code() == ErrorCode.KEY_RUNS_OUT || warning.code() == ErrorCode.NEW_INVITATION)
                     .forEach(problems::add);
         }
         fetchKeysOfRealmsJustLeft();

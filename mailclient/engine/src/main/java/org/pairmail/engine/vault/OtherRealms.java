@@ -68,11 +68,18 @@ public final class OtherRealms {
         checkAnothers(realm);
         RealmPins pins = pins();
         for (String domain : realm.domains()) {
-            if (pins.inForce(domain).filter(pin -> !pin.own() && !pin.realmId().equals(realm.id())).isPresent()) {
-                throw new Failure(ErrorCode.REALM_CONFLICT, "your administrator has pinned another realm for " + domain + "; tell them if it has changed");
+            if (pins.inForce(domain)
+                    .filter(pin -> !pin.own() && !pin.realmId().equals(realm.id()))
+                    .isPresent()) {
+                throw new Failure(
+                        ErrorCode.REALM_CONFLICT,
+                        "your administrator has pinned another realm for " + domain + "; tell them if it has changed");
             }
         }
-        RealmTrustPolicy.checkNoRival(realm, Stream.concat(store.enrolledRealms().stream(), store.ownPins().stream()).toList());
+        RealmTrustPolicy.checkNoRival(
+                realm,
+                Stream.concat(store.enrolledRealms().stream(), store.ownPins().stream())
+                        .toList());
     }
 
     private void checkAnothers(Realm realm) throws IOException {

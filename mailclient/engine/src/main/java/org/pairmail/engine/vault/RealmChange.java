@@ -22,6 +22,8 @@ public record RealmChange(DomainPin pinned, DomainPin other, boolean declined) {
     public Failure asWarning() {
         return new Failure(
                 ErrorCode.REALM_CONFLICT,
-                "there is another realm for " + domain() + " than the one that you pinned. Mail to it is still encrypted for yours. Decide in Settings, or with: pairmail realms accept " + domain());
+                "there is another realm for " + domain()
+                        + " than the one that you pinned. Mail to it is still encrypted for yours. Decide in Settings, or with: pairmail realms accept "
+                        + domain());
     }
 }
