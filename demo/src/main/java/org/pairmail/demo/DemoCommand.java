@@ -30,6 +30,7 @@ final class DemoCommand implements Callable<Integer> {
 
     enum DemoScene {
         MAIL,
+        CONSOLE,
         KEYWORDS,
         XCRYPT,
         ANONYMOUS,
@@ -49,7 +50,7 @@ final class DemoCommand implements Callable<Integer> {
             names = "--scene",
             paramLabel = "NAME",
             description =
-                    "mail, the default; or in the terminal keywords, xcrypt, anonymous, delegation or split. Repeats.")
+                    "mail, the default; console; or in the terminal keywords, xcrypt, anonymous, delegation or split. Repeats.")
     private List<DemoScene> scenes = new ArrayList<>();
 
     @Spec
@@ -79,6 +80,7 @@ final class DemoCommand implements Callable<Integer> {
                 case ANONYMOUS -> withOneKeyServer(office, AnonymousScene::play, out);
                 case DELEGATION -> withOneKeyServer(office, DelegationScene::play, out);
                 case MAIL -> withOneKeyServer(office, this::exchange, out);
+                case CONSOLE -> withOneKeyServer(office, ConsoleScene::play, out);
                 case SPLIT -> SplitScene.play(office, out);
             }
         }
@@ -94,14 +96,16 @@ final class DemoCommand implements Callable<Integer> {
     private void exchange(Office office, MailService ann, MailService bob, PrintWriter out)
             throws IOException, InterruptedException {
         Exchange exchange = new Exchange(office, ann, bob, out);
-        if (headless || !showWindows(exchange, List.of(ann, bob), out)) {
+        if (headless || !showWindows(office, exchange, List.of(ann, bob), out)) {
             exchange.play();
+            out.println("To look around the key server's web console, run: pairmail demo --scene console");
         }
     }
 
-    private static boolean showWindows(Exchange exchange, List<MailService> people, PrintWriter out)
+    private static boolean showWindows(Office office, Exchange exchange, List<MailService> people, PrintWriter out)
             throws IOException, InterruptedException {
         exchange.sendFirstMail();
+        String console = office.openConsole();
         try {
             Desktop.run(() -> {
                 for (int i = 0; i < people.size(); i++) {
@@ -113,6 +117,7 @@ final class DemoCommand implements Callable<Integer> {
                         "What the server holds" shows the same mail as the mail server has it.
                         Close both windows, or press Ctrl-C here, to end the demo.
                         If you lock a window, its passphrase is:\s""" + Office.PASSPHRASE);
+                out.println(console);
             });
             return true;
         } catch (Failure failure) {

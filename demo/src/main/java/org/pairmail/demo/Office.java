@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -28,11 +29,14 @@ import org.pairmail.engine.vault.Profile;
 import org.pairmail.gateway.Gateway;
 import org.pairmail.gateway.config.GatewayFolder;
 import org.pairmail.kdc.Administration;
+import org.pairmail.kdc.Administrators;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.ServerSecrets;
+import org.pairmail.kdc.console.ConsoleServer;
 import org.pairmail.kdc.http.KdcServer;
 import org.pairmail.kdc.split.Plan;
 import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.serving.ServerOptions;
 import org.pairmail.support.ErrorCode;
@@ -52,6 +56,7 @@ final class Office implements AutoCloseable {
     private final List<Gateway> gateways = new ArrayList<>();
     private final List<KeyServer> keyServers = new ArrayList<>();
     private @Nullable LoopbackMailServer mailServer;
+    private @Nullable ConsoleServer console;
     private boolean closed;
 
     /** The realm's only one, or one of its holders. */
@@ -157,6 +162,20 @@ final class Office implements AutoCloseable {
         person.accounts.save(requireNonNull(mailServer).newAccount(address, name));
     }
 
+    /** Starts the web console with Ann as its owner, and returns the words that offer her one-time link. */
+    synchronized String openConsole() throws IOException {
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        URI url = URI.create("http://localhost:" + port);
+        Administrators accounts = new Administrators(Administration.local(kdc()));
+        accounts.setUrl(Optional.of(url));
+        console = new ConsoleServer(kdc(), keyServers.get(0).secrets, url, onLoopback(port));
+        return "To see the key server's console, open this one-time link in a browser:\n"
+                + accounts.add(Address.parse("ann@" + DOMAIN), ConsoleRole.OWNER);
+    }
+
     synchronized Kdc kdc() {
         return keyServers.get(0).kdc;
     }
@@ -200,6 +219,9 @@ final class Office implements AutoCloseable {
         try {
             staff.forEach(MailService::close);
             gateways.forEach(Gateway::close);
+            if (console != null) {
+                console.close();
+            }
             keyServers.forEach(each -> each.server.close());
             keyServers.forEach(each -> each.kdc.close());
             if (mailServer != null) {

@@ -9,10 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.pairmail.kdc.store.Actor;
@@ -21,7 +19,6 @@ import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Invitations;
 import org.pairmail.kdc.store.KeywordRows;
-import org.pairmail.kdc.store.Settings;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.kdc.store.Withdrawal;
 import org.pairmail.support.ErrorCode;
@@ -46,6 +43,7 @@ public final class AuditReplay {
             "key",
             "reserve",
             "configure",
+            Administrators.ACTION,
             OrganisationPins.ACTION,
             SignOn.ACTION,
             OwnWithdrawals.WITHDRAW,
@@ -132,6 +130,7 @@ public final class AuditReplay {
             case FetchedWithdrawals.BLOCK -> block(entry);
             case "keywords" -> keywords(address, entry.detail());
             case SignOn.ACTION -> unbind(entry);
+            case Administrators.ACTION -> account(entry);
             case "enrol" -> enrol(entry);
             case "share" -> grant(entry, AddressRow.Kind.SHARED);
             case "alias" -> grant(entry, AddressRow.Kind.ALIAS);
@@ -199,6 +198,19 @@ public final class AuditReplay {
     private void unbind(AuditEntry entry) {
         reserve(entry, AddressRow.Kind.MEMBER);
         leave(entry.address(), SignOn.ACTION, SignOnSetup.unbind(transaction, actor, entry.address()));
+    }
+
+    private void account(AuditEntry entry) {
+        if (entry.detail().equals(Administrators.REMOVED)) {
+            takeBack("", "account " + entry.address());
+        }
+        AdministratorReplay.repeat(transaction, actor, entry).ifPresent(outcome -> {
+            if (outcome.repeated()) {
+                repeated.add(outcome.words());
+            } else {
+                leave("", "account " + entry.address(), outcome.words());
+            }
+        });
     }
 
     private void suspend(AuditEntry entry) {
@@ -342,45 +354,13 @@ public final class AuditReplay {
         return transaction.addresses.find(address);
     }
 
-    /** A gateway, OAuth2 client or mail server that was given up does not come back, and no other is taken from the log. */
     private void configure(String detail) {
         String subject = detail.split(" ", 2)[0];
-        if (detail.equals("directory off") && transaction.settings.offersDirectory()) {
-            new Directory(kdc, actor).setOffered(transaction, false);
-            repeated.add("turned the directory off");
+        if (SettingReplay.repeat(kdc, transaction, actor, detail, repeated)) {
             takeBack("", subject);
-            return;
+        } else {
+            leave("", subject, "a setting was changed: " + detail.strip());
         }
-        if (detail.matches(Move.LAST_PERIOD + "[0-9]{1,10}")) {
-            long last = Long.parseLong(detail.substring(Move.LAST_PERIOD.length()));
-            if (last <= transaction.settings.lastPeriod().orElse(Long.MAX_VALUE)) {
-                new Move(kdc, actor).setLastPeriod(transaction, OptionalLong.of(last));
-                repeated.add("made period " + last + " the last");
-                takeBack("", subject);
-                return;
-            }
-        }
-        for (Settings.Name name : List.of(
-                Settings.Name.GATEWAY,
-                Settings.Name.GOOGLE_CLIENT,
-                Settings.Name.MICROSOFT_CLIENT,
-                Settings.Name.MAIL_SERVERS,
-                Settings.Name.SIGN_ON,
-                Settings.Name.MAILER,
-                Settings.Name.CONSOLE_URL,
-                Settings.Name.SCIM_TOKEN,
-                Settings.Name.SCIM_OLD_MAIL,
-                Settings.Name.SUCCESSOR)) {
-            String value = transaction.settings.get(name).orElse("");
-            if (subject.equals(name.name().toLowerCase(Locale.ROOT))
-                    && !value.isEmpty()
-                    && !detail.equals(subject + " " + value)) {
-                transaction.settings.set(name, "");
-                transaction.audit.add(actor, "configure", "", subject + " ");
-                repeated.add("removed the setting " + subject + ", which was changed");
-            }
-        }
-        leave("", subject, "a setting was changed: " + detail.strip());
     }
 
     private void leave(String address, String subject, String words) {
