@@ -144,24 +144,27 @@ final class SenderCheck {
 
     private Optional<String> doubtAboutReplaced(KnownRealms.Pin pin, Address sender) {
         return pin.replaced()
-                .flatMap(time -> lateAfter(
-                        time, "its proof is from the realm that " + sender.domain() + " had until ", "it arrived"));
+                .filter(this::mayHaveArrivedLongAfter)
+                .map(time -> "its proof is from the realm that " + sender.domain() + " had until "
+                        + LocalDate.ofInstant(time, ZoneOffset.UTC)
+                        + (arrival.isPresent()
+                                ? ", and it arrived over 7 days after that; that realm's secret may be stolen, or the sender has not moved yet"
+                                : ", and nothing shows when it arrived"));
     }
 
     private Optional<String> doubtAboutLeft(Realm realm) {
         return known.left(realm.id())
-                .flatMap(time -> lateAfter(time, "it was sealed under the realm that you left on ", "arrived"));
+                .filter(this::mayHaveArrivedLongAfter)
+                .map(time ->
+                        "it was sealed under the realm that you left on " + LocalDate.ofInstant(time, ZoneOffset.UTC)
+                                + (arrival.isPresent()
+                                        ? ", and arrived over 7 days after that"
+                                        : ", and nothing shows when it arrived")
+                                + "; that realm's secret may be stolen, or the sender has not moved yet");
     }
 
-    private Optional<String> lateAfter(Instant end, String beforeTheDate, String arrived) {
-        return arrival.isEmpty() || arrivedLongAfter(end)
-                ? Optional.of(beforeTheDate
-                        + LocalDate.ofInstant(end, ZoneOffset.UTC)
-                        + (arrival.isPresent()
-                                ? ", and " + arrived + " over 7 days after that"
-                                : ", and nothing shows when it arrived")
-                        + "; that realm's secret may be stolen, or the sender has not moved yet")
-                : Optional.empty();
+    private boolean mayHaveArrivedLongAfter(Instant end) {
+        return arrival.isEmpty() || arrivedLongAfter(end);
     }
 
     private boolean arrivedLongAfter(Instant end) {

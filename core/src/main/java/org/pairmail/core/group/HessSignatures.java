@@ -31,7 +31,7 @@ public final class HessSignatures {
     /** {@code e(B, B)}. */
     private final Lazy<Gt> base;
 
-    /** By period and address, {@code e(Ppub, P)} short of the power h. It is public, and half of a check's work. */
+    /** By period and address, the unfinished pairing of Ppub and the raw P. It is public, and a third of a check's work. */
     private final Map<ByteBuffer, Gt> signers = new ConcurrentHashMap<>();
 
     HessSignatures(RealmGroup group) {
@@ -93,7 +93,10 @@ public final class HessSignatures {
         // exponent.
         Scalar exponent = Scalar.ofPublic(
                 curve, new BigInteger(1, c).multiply(curve.cofactor()).negate());
-        Gt r = preparedGenerator.get().pair(w).times(signer(address, period).power(exponent));
+        Gt r = group.pairing.finish(preparedGenerator
+                .get()
+                .pairUnfinished(w)
+                .times(signer(address, period).power(exponent)));
         return MessageDigest.isEqual(c, challenge(message, r));
     }
 
@@ -101,7 +104,7 @@ public final class HessSignatures {
         ByteBuffer name = ByteBuffer.wrap(new Bytes().u32(period).add(address).toArray());
         Gt value = signers.get(name);
         if (value == null) {
-            value = group.preparedMasterPublic().pair(group.rawPublicKey(address, period));
+            value = group.preparedMasterPublic().pairUnfinished(group.rawPublicKey(address, period));
             if (signers.size() >= MAX_SIGNERS) {
                 signers.clear();
             }

@@ -10,6 +10,11 @@ public interface Pairing {
     /** Reads {@code a ‖ b}, and accepts only a value of norm 1 whose order divides ρ. */
     Gt decodeValue(byte[] encoded) throws InvalidEncodingException;
 
+    /** Whatever part of the final exponentiation {@code PreparedPoint.pairUnfinished} has left out. */
+    default Gt finish(Gt unfinished) {
+        return unfinished;
+    }
+
     /** Returns {@code h·point}. */
     G1 clearCofactor(RawPoint point);
 

@@ -11,6 +11,19 @@ public interface PreparedPoint {
     /** Here the second argument may be secret too. */
     Gt pair(G1 other);
 
+    /**
+     * What {@link Pairing#finish} turns into {@code pair(other)}. Products and powers may come before that step, so several pairings can
+     * share it. Until then the value has no meaning.
+     */
+    default Gt pairUnfinished(RawPoint other) {
+        return pair(other);
+    }
+
+    /** The same for a point of the group. */
+    default Gt pairUnfinished(G1 other) {
+        return pair(other);
+    }
+
     /** {@code fe(Re(pair(other)))}, which is the same for either root {@code y}, and cheaper. */
     byte[] pairReal(RawPoint other);
 }

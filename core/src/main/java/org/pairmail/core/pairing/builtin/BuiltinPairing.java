@@ -59,6 +59,11 @@ public final class BuiltinPairing implements Pairing {
     }
 
     @Override
+    public Gt finish(Gt unfinished) {
+        return ((Unitary) unfinished).power(cofactor);
+    }
+
+    @Override
     public G1 clearCofactor(RawPoint point) {
         return new GroupPoint(this, Ladder.multiply(Affine.of(field, point), cofactor));
     }

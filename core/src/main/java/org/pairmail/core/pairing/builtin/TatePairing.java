@@ -36,11 +36,26 @@ final class TatePairing implements PreparedPoint {
                 : pair(((GroupPoint) other).point());
     }
 
+    @Override
+    public Gt pairUnfinished(RawPoint other) {
+        return unfinished(Affine.of(engine.field, other));
+    }
+
+    @Override
+    public Gt pairUnfinished(G1 other) {
+        return other.isInfinity() ? pair(other) : unfinished(((GroupPoint) other).point());
+    }
+
     Unitary pair(Affine other) {
+        return unfinished(other).power(engine.cofactor);
+    }
+
+    /** {@code f^(q-1)}, which lacks the power h. */
+    private Unitary unfinished(Affine other) {
         MillerValue f = miller(other.x());
         Fq inverseNorm = inverseNorm(f);
         Fq imaginary = f.a().times(f.b()).times(other.y()).doubled().negated().times(inverseNorm);
-        return new Unitary(realOfQuotient(f, inverseNorm), imaginary).power(engine.cofactor);
+        return new Unitary(realOfQuotient(f, inverseNorm), imaginary);
     }
 
     @Override
