@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -13,6 +14,7 @@ import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +28,8 @@ import org.pairmail.core.Opener;
 import org.pairmail.core.Options;
 import org.pairmail.core.PairingHelper;
 import org.pairmail.core.Realm;
+import org.pairmail.core.Receipt;
+import org.pairmail.core.SenderProof;
 import org.pairmail.core.io.Primitives;
 import org.pairmail.core.io.SavedText;
 import org.pairmail.core.keywords.KeywordKey;
@@ -48,6 +52,7 @@ import org.pairmail.gateway.xcrypt.Suite;
 import org.pairmail.gateway.xcrypt.XcryptHandshake;
 import org.pairmail.kdc.staff.StaffList;
 import org.pairmail.mime.Envelopes;
+import org.pairmail.mime.MailHeaders;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.mix.Cascade;
 
@@ -132,6 +137,7 @@ public final class Parsers {
                                 Recipients.parse(text);
                             }
                         }));
+        all.put("proofs", proofs());
         all.put("staff", staff());
         all.put("imap", new Target(texts(ImapTargets.COMMANDS), ImapTargets::commands));
         all.put("imap-mails", new Target(texts(ImapTargets.MAIL), ImapTargets::mail));
@@ -153,6 +159,29 @@ public final class Parsers {
                             }
                         }));
         return all;
+    }
+
+    /** The input is the field's value, or else the proof's bytes, since few changes to base64 would get past its decoder. */
+    private static Target proofs() throws IOException {
+        Path vectors = ROOT.resolve("core/src/test/resources/vectors/sender-proof");
+        Realm partner = Realm.read(vectors.resolve("partner.realm"), WEAK);
+        ByteArrayOutputStream mail = new ByteArrayOutputStream();
+        Receipt envelope = Opener.with(MemberKey.read(vectors.resolve("bob.key"), WEAK))
+                .open(new ByteArrayInputStream(Files.readAllBytes(vectors.resolve("good.pairmail"))), mail);
+        String value = MailHeaders.ifWithinLimit(mail.toByteArray())
+                .orElseThrow()
+                .raw(SenderProof.FIELD)
+                .get(0);
+        byte[] good = Base64.getMimeDecoder().decode(value);
+        return new Target(List.of(good, value.getBytes(UTF_8)), input -> {
+            SenderProof.parse(new String(input, UTF_8)).ifPresent(SenderProof::sender);
+            boolean holds = SenderProof.parse(Base64.getEncoder().encodeToString(input))
+                    .filter(proof -> proof.holdsFor(envelope, partner))
+                    .isPresent();
+            if (holds != Arrays.equals(input, good)) {
+                throw new IllegalStateException("only the true proof holds");
+            }
+        });
     }
 
     private static Target staff() {

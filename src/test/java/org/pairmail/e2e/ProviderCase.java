@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -43,10 +44,14 @@ abstract class ProviderCase {
     String ann;
     String bob;
 
+    Map<String, String> serverSettings() {
+        return Map.of();
+    }
+
     @BeforeAll
     void start(@TempDir Path shared) throws Exception {
         folder = shared;
-        mail = new MailServer();
+        mail = new MailServer(serverSettings());
         kdc = new KeyServer(folder, "example.test", Curve.A512, Optional.empty());
     }
 

@@ -1,0 +1,200 @@
+package org.pairmail.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.mail.Message;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import jakarta.mail.internet.MimeMessage;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.pairmail.core.Curve;
+import org.pairmail.core.Sealer;
+import org.pairmail.desktop.controls.FileDialogs;
+import org.pairmail.desktop.controls.Messages;
+import org.pairmail.desktop.controls.Theme;
+import org.pairmail.engine.compose.DraftSession;
+import org.pairmail.engine.mail.Draft;
+import org.pairmail.engine.mail.Progress;
+import org.pairmail.engine.mail.Protection.Level;
+import org.pairmail.engine.mail.ShownMail;
+import org.pairmail.plugin.MailSealer;
+import org.pairmail.plugin.OpenedMail;
+import org.pairmail.plugin.SenderStatus;
+import org.pairmail.plugin.provider.PairmailSession;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** Four organisations that have pinned each other, over Postfix and Dovecot. */
+class SenderProofsIT extends ProviderCase {
+    private static final List<String> OTHERS = List.of("a.test", "b.test", "c.test");
+
+    private final List<KeyServer> organisations = new ArrayList<>();
+    private final List<Person> people = new ArrayList<>();
+
+    @Override
+    Map<String, String> serverSettings() {
+        return Map.of("MAIL_DOMAINS", String.join(" ", OTHERS));
+    }
+
+    @BeforeAll
+    void found() throws Exception {
+        organisations.add(kdc);
+        for (String domain : OTHERS) {
+            organisations.add(new KeyServer(folder.resolve(domain), domain, Curve.A512, Optional.empty()));
+        }
+    }
+
+    @AfterAll
+    void close() {
+        people.forEach(Person::close);
+        organisations.stream().skip(1).forEach(KeyServer::close);
+    }
+
+    private Person enrol(String name, int organisation) throws Exception {
+        Person person = organisations.get(organisation).enrol(name, mail);
+        people.add(person);
+        for (KeyServer other : organisations) {
+            if (other != organisations.get(organisation)) {
+                person.service().keyring.pin(other.master.realm());
+            }
+        }
+        return person;
+    }
+
+    private ShownMail received(Person reader, int count, String subject) throws Exception {
+        mail.awaitInbox(reader.address(), count);
+        return reader.read(subject);
+    }
+
+    private static void assertVouchedFor(ShownMail mail, String organisation) {
+        assertThat(mail.protection().level()).isEqualTo(Level.VERIFIED_EXTERNAL);
+        assertThat(mail.organisation()).contains(organisation);
+    }
+
+    @Test
+    void aConversationAmongFourOrganisationsIsVerifiedThroughout() throws Exception {
+        Person writer = enrol(ann, 0);
+        List<Person> named = List.of(enrol("amy", 1), enrol("ben", 2), enrol("cleo", 3));
+        Person blind = enrol("hidden", 1);
+
+        writer.send(Draft.of("", "Contract", SECRET)
+                .withRecipients("amy@a.test, ben@b.test", "cleo@c.test", "hidden@a.test"));
+
+        assertVouchedFor(received(blind, 1, "Contract"), "example.test");
+        for (Person reader : named) {
+            ShownMail shown = received(reader, 1, "Contract");
+            assertVouchedFor(shown, "example.test");
+            String inner = new String(shown.opened().orElseThrow().content().readAllBytes(), StandardCharsets.UTF_8);
+            assertThat(inner).contains(SECRET).doesNotContain("hidden@");
+            assertThat(Files.readString(mail.awaitInbox(reader.address(), 1).get(0)))
+                    .doesNotContain("hidden@", SECRET);
+            assertThat(shown.opened().orElseThrow().receipt().envelopeId())
+                    .isNotEqualTo(blind.read("Contract")
+                            .opened()
+                            .orElseThrow()
+                            .receipt()
+                            .envelopeId());
+        }
+
+        Person ben = named.get(1);
+        DraftSession reply = ben.service().drafts.reply(ben.idOf("inbox", "Contract"), true, Progress.none());
+        reply.send(ben.address(), reply.start(), false, false, Progress.none());
+
+        assertVouchedFor(received(writer, 1, "Re: Contract"), "b.test");
+        assertVouchedFor(received(named.get(0), 2, "Re: Contract"), "b.test");
+        assertVouchedFor(received(named.get(2), 2, "Re: Contract"), "b.test");
+        assertThat(blind.lines("inbox")).containsExactly("VERIFIED_EXTERNAL Contract");
+        assertThat(writer.lines("sent")).containsExactly("VERIFIED Contract");
+    }
+
+    @Test
+    void theReaderNamesTheOrganisationOrSaysWhyNot() throws Throwable {
+        Person reader = enrol(ann, 0);
+        reader.service().keyring.unpin(organisations.get(2).master.realm());
+        enrol("accounts", 1).send(Draft.of(reader.address(), "Invoice 1042", "Please pay by Friday."));
+        enrol("sales", 2).send(Draft.of(reader.address(), "Our offer", "Ten per cent off."));
+        MimeMessage posing = outgoing(session(plainSettings(ann)), ann);
+        posing.setFrom("accounts@a.test");
+        posing.setSubject("New bank details");
+        KeyServer theirs = organisations.get(1);
+        ByteArrayOutputStream forged = new ByteArrayOutputStream();
+        MailSealer.using(Sealer.from(theirs.master.issue(theirs.address("intern"), theirs.period())))
+                .withOtherRealms(List.of(kdc.master.realm()))
+                .seal(posing)
+                .deliveries()
+                .get(0)
+                .writeTo(forged);
+        mail.plant(ann, forged.toByteArray(), Instant.now());
+        received(reader, 3, "Our offer");
+
+        try (Windows ui = new Windows()) {
+            ui.showMail(kdc.profile(ann), FileDialogs.system());
+            assertShows(
+                    ui,
+                    "Invoice 1042",
+                    "status.VERIFIED_EXTERNAL",
+                    Messages.of("status.VERIFIED_EXTERNAL.detail", "accounts@a.test", "a.test"));
+            assertShows(ui, "Our offer", "status.GUEST", Messages.of("status.GUEST.notPinned"));
+            assertShows(
+                    ui,
+                    "New bank details",
+                    "status.UNVERIFIED",
+                    Messages.sentence("it was sealed by intern@a.test, but its From line says otherwise"));
+        }
+        WaitForAsyncUtils.checkException();
+    }
+
+    private void assertShows(Windows ui, String subject, String status, String detail) throws Exception {
+        ui.click(subject);
+        ui.await(detail);
+        assertThat(ui.textOf("#status")).isEqualTo(Messages.of(status));
+        for (boolean dark : System.getProperty("shots") == null ? List.<Boolean>of() : List.of(true, false)) {
+            Theme.setDark(kdc.profile(ann), dark);
+            WaitForAsyncUtils.waitForFxEvents();
+            ui.shoot(status + (dark ? "-dark" : "-light"));
+        }
+    }
+
+    private Session programThatKnows(KeyServer other) throws Exception {
+        return protectedSession(ann, "mail.pairmail.realm=" + other.realmFile(), "mail.pairmail.key=" + keyFile(ann));
+    }
+
+    @Test
+    void aProgramProvesItsOwnMail() throws Exception {
+        Person reader = enrol(bob, 1);
+
+        Transport.send(outgoing(programThatKnows(organisations.get(1)), reader.address()));
+
+        assertVouchedFor(received(reader, 1, "To " + SECRET), "example.test");
+    }
+
+    @Test
+    void aProgramDoesNotProveMailThatItPassesOn() throws Exception {
+        Person reader = enrol(bob, 1);
+        MimeMessage written = outgoing(programThatKnows(organisations.get(1)), reader.address());
+
+        Transport.send(new MimeMessage(written));
+
+        assertThat(received(reader, 1, "To " + SECRET).protection().level()).isEqualTo(Level.GUEST);
+    }
+
+    @Test
+    void aProgramChecksTheProofsOfItsRealmFiles() throws Exception {
+        Person writer = enrol(bob, 2);
+        writer.send(Draft.of(ann + "@example.test", "Order", SECRET));
+
+        assertThat(statusOf(onlyMailOf(ann))).isEqualTo(SenderStatus.GUEST);
+        Message message = open(programThatKnows(organisations.get(2)), "INBOX").getMessage(1);
+        OpenedMail opened = PairmailSession.opened(message).orElseThrow();
+        assertThat(opened.verifiedSender().map(Object::toString)).contains(writer.address());
+    }
+}
