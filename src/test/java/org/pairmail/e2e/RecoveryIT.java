@@ -144,6 +144,13 @@ class RecoveryIT extends KdcCase {
     }
 
     @Test
+    void aSuccessorMustHaveEnrolled() throws IOException {
+        bobAfterAnnHasLeft();
+        server.invite("newcomer");
+        assertThatThrownBy(() -> recover("newcomer", true)).hasMessageContaining("must enrol first");
+    }
+
+    @Test
     void aFileHasTheKeysThatAreNotHeldBack() throws IOException {
         bobAfterAnnHasLeft();
         server.moveTo(first + 2, 1);

@@ -14,11 +14,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.compose.DraftSession;
+import org.pairmail.engine.mail.Addressing;
 import org.pairmail.engine.mail.Draft;
 import org.pairmail.engine.mail.DraftAttachment;
 import org.pairmail.engine.mail.Recipients;
 import org.pairmail.engine.outbox.Outbox;
 import org.pairmail.engine.store.DeliveryStatus;
+import org.pairmail.engine.vault.NewPartners;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 import picocli.CommandLine.Command;
@@ -65,6 +67,11 @@ final class SendCommand extends MailCommand {
     private boolean plain;
 
     @Option(
+            names = "--add-partners",
+            description = "First makes outsiders among the recipients partners, where your organisation allows it.")
+    private boolean addPartners;
+
+    @Option(
             names = "--queue",
             description = "If no server answers, leaves it in the outbox, for sync or the app to send.")
     private boolean queue;
@@ -93,6 +100,9 @@ final class SendCommand extends MailCommand {
         }
         if (anonymous && (plain || !from.isEmpty() || !labels.isEmpty())) {
             throw wrongUsage("--anonymous goes with none of --plaintext, --from and --label");
+        }
+        if (addPartners && (plain || anonymous)) {
+            throw wrongUsage("--add-partners goes with neither --plaintext nor --anonymous");
         }
         if (anonymous && at != null) {
             throw wrongUsage("anonymous mail leaves at a steady rate, so it takes no --at");
@@ -147,6 +157,9 @@ final class SendCommand extends MailCommand {
             for (Path file : attachments) {
                 files.add(session.attach(file, caller().progress()));
             }
+            if (addPartners) {
+                addPartners(service, Addressing.parse(draft, account));
+            }
             if (due.isPresent()) {
                 session.sendAt(account, draft.withAttachments(files), plain, due.get());
                 noteSuccess();
@@ -171,6 +184,12 @@ final class SendCommand extends MailCommand {
         service.keyring.keepPairKeys();
         ContactsCommand.warnOfMistyped(
                 this, service, report.delivery().recipientStates().keySet());
+    }
+
+    private void addPartners(MailService service, Addressing addressing) throws IOException {
+        new NewPartners(service.keyring, addressing.author().toString())
+                .addAmong(addressing.recipients())
+                .forEach(partner -> err().println(partner + " is now a partner. The mail says how to get in."));
     }
 
     static void tell(ProfileCommand command, Outbox.Report report) throws Failure {

@@ -48,7 +48,7 @@ final class RecoveredKeys {
     }
 
     /** The approved ones whose successor is the present holder of that address. */
-    List<RecoveryRow> inheritedBy(String person) {
+    private List<RecoveryRow> inheritedBy(String person) {
         return transaction.recoveries.forSuccessor(person).stream()
                 .filter(recovery -> recovery.state() == RecoveryRow.State.APPROVED
                         && transaction

@@ -80,11 +80,6 @@ public final class Recoveries {
         role = administration.role;
     }
 
-    /** Whether an invitation for this person would also give a leaver's mail. */
-    public static boolean isSuccessor(Kdc kdc, Transaction transaction, String person) {
-        return !new RecoveredKeys(kdc, transaction).inheritedBy(person).isEmpty();
-    }
-
     /** Those that wait for an owner's approval. */
     public static List<RecoveryRow> waiting(Transaction transaction) {
         return transaction.recoveries.inState(State.WAITING).stream()

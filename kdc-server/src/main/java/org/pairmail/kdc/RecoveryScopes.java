@@ -103,6 +103,11 @@ final class RecoveryScopes {
         if (row.suspended()) {
             throw new Failure(ErrorCode.SUSPENDED, address + " is suspended, and so cannot be a successor");
         }
+        // Until then, help desk's invitation or a mailed code could let someone else in as the successor.
+        if (row.lastPeriod() == AddressRow.NO_PERIOD) {
+            throw new Failure(
+                    ErrorCode.NOT_ENROLLED, address + " has had no key here yet; a successor must enrol first");
+        }
         return row;
     }
 }

@@ -39,6 +39,9 @@ final class RecipientCheck {
     /** A request to the key server would tell it who is writing. */
     final BooleanProperty anonymous;
 
+    /** Whether the author's organisation lets them make outsiders partners. */
+    final BooleanProperty mayAddPartners = new SimpleBooleanProperty();
+
     private final MailService service;
     private final ObjectProperty<Accounts.Identity> from;
     private final List<StringProperty> fields;
@@ -95,6 +98,7 @@ final class RecipientCheck {
                 () -> check(author, typed, people),
                 found -> {
                     verdicts.set(found);
+                    mayAddPartners.set(newPartners().areAllowed());
                     outdated.set(!typed.equals(typed()) || people.equals(Completions.NONE));
                     then.run();
                     if (!anonymous.get()) {
@@ -167,11 +171,6 @@ final class RecipientCheck {
                 .filter(verdict -> verdict.reach.equals(Optional.of(SealingPolicy.Reach.NONE)))
                 .map(Verdict::address)
                 .toList();
-    }
-
-    /** Whether the author's organisation lets them make those outsiders partners. Asking would name an anonymous writer. */
-    boolean offersPartners() {
-        return !anonymous.get() && newPartners().areAllowed();
     }
 
     NewPartners newPartners() {

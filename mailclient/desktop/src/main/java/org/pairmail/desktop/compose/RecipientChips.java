@@ -41,6 +41,7 @@ final class RecipientChips {
     static Region of(RecipientCheck check, Consumer<List<String>> addPartners) {
         RecipientChips view = new RecipientChips(check, addPartners);
         check.verdicts.addListener((property, before, now) -> view.show());
+        check.mayAddPartners.addListener((property, before, now) -> view.show());
         check.anonymous.addListener((property, before, now) -> view.show());
         // What has just been typed may change everything, so until it is checked nothing is green.
         check.outdated.addListener((property, before, now) -> view.chips.pseudoClassStateChanged(OUTDATED, now));
@@ -78,7 +79,8 @@ final class RecipientChips {
                             : outsiders.size() == verdicts.size() ? "composer.onlyOutsiders" : "composer.allPlain",
                     Controls.shortened(String.join(", ", outsiders), 120));
             HBox notice = notice("all-plain", "bad", Feather.UNLOCK, words);
-            if (check.offersPartners()) {
+            // Asking the key server would tell it who writes anonymously.
+            if (check.mayAddPartners.get() && !check.anonymous.get()) {
                 Hyperlink add = named(
                         "add-partners",
                         Controls.link(Messages.of("composer.addPartners"), () -> addPartners.accept(outsiders)));
