@@ -45,6 +45,10 @@ final class FakeKeyServer implements KdcApi.Factory {
     MasterKey master;
     final List<String> domains = new ArrayList<>();
     final Set<Address> suspended = new HashSet<>();
+
+    /** The status's lines about the organisations that the administrator has pinned. */
+    final List<String> organisations = new ArrayList<>();
+
     boolean reachable = true;
     boolean offersDirectory = true;
     private final Map<String, DirectoryEntry> described = new HashMap<>();
@@ -201,6 +205,7 @@ final class FakeKeyServer implements KdcApi.Factory {
             List<String> lines =
                     new ArrayList<>(List.of("time " + clock.now.getEpochSecond(), "this-device " + caller.id));
             domains.forEach(domain -> lines.add("domain " + domain));
+            lines.addAll(organisations);
             holders.forEach((address, holder) -> {
                 if (holder.person.equals(caller.offer.person)) {
                     lines.add("holds " + holder.kind + " " + founded + " " + address);
