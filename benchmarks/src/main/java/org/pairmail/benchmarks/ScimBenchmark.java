@@ -19,8 +19,20 @@ public class ScimBenchmark {
     @Param("10")
     public int tenths;
 
+    private static final int WARM_UP_PEOPLE = 2000;
+
     private LocalKdc local;
     private ScimProvider provider;
+
+    /** Both sizes warm up on as many people, or the compiler's work would flatter the ratio. */
+    @Setup(Level.Trial)
+    public void warmUp() throws IOException {
+        start();
+        for (int i = 0; i < Math.min(WARM_UP_PEOPLE, people / 5); i++) {
+            provider.addPerson();
+        }
+        stop();
+    }
 
     @Setup(Level.Iteration)
     public void start() throws IOException {

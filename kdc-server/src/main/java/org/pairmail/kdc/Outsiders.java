@@ -145,7 +145,7 @@ public final class Outsiders {
             if (!MailSettings.isSetUp(transaction)) {
                 throw new Failure(
                         ErrorCode.BAD_SETTING,
-                        "outsiders get their codes by mail, so first set up how the key server sends mail");
+                        "outsiders get their codes by mail, so first set up how the key server sends mail; see: pairmail kdc mail");
             }
             transaction.settings.set(Settings.Name.OUTSIDERS, limit);
             transaction.audit.add(administration.actor, "configure", "", "outsiders " + limit);

@@ -104,7 +104,7 @@ final class RecoveryScopes {
             throw new Failure(ErrorCode.SUSPENDED, address + " is suspended, and so cannot be a successor");
         }
         // Until then, help desk's invitation or a mailed code could let someone else in as the successor.
-        if (row.lastPeriod() == AddressRow.NO_PERIOD) {
+        if (!new UsedKeys(kdc, transaction).hasHadKey(row)) {
             throw new Failure(
                     ErrorCode.NOT_ENROLLED, address + " has had no key here yet; a successor must enrol first");
         }

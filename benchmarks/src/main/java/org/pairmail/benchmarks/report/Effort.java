@@ -106,8 +106,8 @@ enum Effort {
             return singly(2, 5).forks(1);
         }
         if (point.benchmark().equals(ScimBenchmark.class)) {
-            // Both sizes warm up on as many people, or the compiler's work would flatter the ratio.
-            return singly(point.uses("1") ? 10 : 1, 3).forks(1);
+            // It warms itself up. One large import is as many requests as ten small ones.
+            return singly(0, point.uses("1") ? 3 : 1).forks(1);
         }
         if (GatewayTables.has(point)) {
             return forAnotherPaper(point, forAGoal);

@@ -28,6 +28,7 @@ import picocli.CommandLine.Command;
             RealmCommand.class,
             ConfigureCommand.class,
             SelfServiceCommand.class,
+            SendingMailCommand.class,
             OutsidersCommand.class,
             RecoverCommand.class,
             SignOnCommand.class,
