@@ -105,8 +105,10 @@ class BusyServerIT extends ModelCase {
     @Test
     void aFolderThatStaysUnavailableHoldsUpNoOther() throws IOException {
         server.mailbox(ANN).get("Trash").add("Subject: b\r\n\r\ntext\r\n", Instant.EPOCH, 0);
-        // After the first login and list, each try is a login if the last one failed, and the selection of the inbox.
-        deferWhen(request -> request >= 3 && request <= 11 && request % 2 == 1);
+        server.mailbox(ANN).get("INBOX").add("Subject: c\r\n\r\ntext\r\n", Instant.EPOCH, 0);
+        // After the first login, list and survey, each try is a login if the last one failed, and the selection of the
+        // inbox.
+        deferWhen(request -> request >= 4 && request <= 12 && request % 2 == 0);
 
         service.sync(ANN);
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.pairmail.engine.mail.FetchedHeaders;
 import org.pairmail.engine.mail.Flag;
 import org.pairmail.engine.mail.ImapKeywords;
@@ -64,6 +65,29 @@ final class FakeImapSession implements ImapSession {
     @Override
     public boolean lacks(String folder) throws IOException {
         return request(() -> !mailbox.containsKey(folder));
+    }
+
+    @Override
+    public Set<String> unchangedAmong(List<KnownFolder> known) throws IOException {
+        current = null;
+        return request(() ->
+                known.stream().filter(this::isUnchanged).map(KnownFolder::name).collect(Collectors.toSet()));
+    }
+
+    private boolean isUnchanged(KnownFolder known) {
+        FakeFolder folder = mailbox.get(known.name());
+        if (folder == null || folder.validity != known.validity() || folder.mails.size() != known.count()) {
+            return false;
+        }
+        return known.modseq() > 0
+                ? server.countsChanges && folder.modseq == known.modseq()
+                : folder.mails.entrySet().stream()
+                        .allMatch(mail -> known.flags().getOrDefault(mail.getKey(), -1)
+                                        == mail.getValue().flags()
+                                && known.keywords()
+                                        .getOrDefault(mail.getKey(), Set.of())
+                                        .equals(ImapKeywords.tracked(
+                                                mail.getValue().keywords())));
     }
 
     @Override

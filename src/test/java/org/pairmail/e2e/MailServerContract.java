@@ -365,4 +365,9 @@ abstract class MailServerContract {
             assertThat(codeOf(() -> smtp.check(List.of(user), sizeLimit() + 1))).isEqualTo("too-large");
         }
     }
+
+    @Test
+    void aSurveyNamesOnlyTheFoldersThatAreAsKnown() throws IOException {
+        SurveyContract.check(connector, imap);
+    }
 }

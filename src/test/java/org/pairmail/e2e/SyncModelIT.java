@@ -143,9 +143,9 @@ class SyncModelIT extends ModelCase {
         arrive();
         assertSyncMatchesModel();
         arrive();
-        // Logging in, listing folders, selecting and listing flags come before the two tries for the headers.
+        // Logging in, listing and surveying folders, selecting and listing flags come before two tries for the headers.
         AtomicInteger requests = new AtomicInteger();
-        syncWithFaults(ANN, () -> Set.of(5, 6).contains(requests.incrementAndGet()) ? Fault.REFUSED : Fault.NONE);
+        syncWithFaults(ANN, () -> Set.of(6, 7).contains(requests.incrementAndGet()) ? Fault.REFUSED : Fault.NONE);
         assertThat(shown()).extracting(MailSummary::subject).containsExactly("m1");
 
         server.mailbox(ANN).get("INBOX").remove(1);

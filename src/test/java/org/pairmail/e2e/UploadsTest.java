@@ -278,7 +278,7 @@ class UploadsTest extends EnrolledDevicesCase {
             server.rewriting = mail -> {
                 if (other.getState() == Thread.State.NEW) {
                     other.start();
-                    while (other.isAlive() && other.getState() != Thread.State.WAITING) {
+                    while (other.isAlive() && other.getState() != Thread.State.TIMED_WAITING) {
                         Thread.yield();
                     }
                 }

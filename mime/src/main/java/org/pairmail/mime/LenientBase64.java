@@ -9,13 +9,17 @@ import java.util.Base64;
 final class LenientBase64 extends InputStream {
     private static final int MAX_DIGITS = 16 << 10;
 
+    /** Many a part is only asked how it begins. */
+    private static final int FIRST_DIGITS = 64;
+
+    private static final boolean[] DIGITS = digits();
+
     private final ByteBuffer encoded;
-    private final byte[] digits;
+    private byte[] digits = {};
     private ByteBuffer decoded = ByteBuffer.allocate(0);
 
     LenientBase64(ByteBuffer encoded) {
         this.encoded = encoded.slice();
-        digits = new byte[Math.min(MAX_DIGITS, encoded.remaining())];
     }
 
     static byte[] decodeAll(ByteBuffer encoded) {
@@ -45,15 +49,20 @@ final class LenientBase64 extends InputStream {
 
     private boolean fill() {
         while (!decoded.hasRemaining() && encoded.hasRemaining()) {
+            if (digits.length < MAX_DIGITS) {
+                digits = new byte[Math.max(FIRST_DIGITS, 16 * digits.length)];
+            }
             int count = 0;
             boolean padded = false;
-            while (count < digits.length && encoded.hasRemaining() && !padded) {
-                byte c = encoded.get();
+            int at = encoded.position();
+            for (int end = encoded.limit(); count < digits.length && at < end && !padded; at++) {
+                byte c = encoded.get(at);
                 padded = c == '=';
                 if (isDigit(c)) {
                     digits[count++] = c;
                 }
             }
+            encoded.position(at);
             if (padded) {
                 skipToNextPiece();
             }
@@ -88,6 +97,14 @@ final class LenientBase64 extends InputStream {
     }
 
     static boolean isDigit(byte c) {
-        return c == '+' || c == '/' || (c > 0 && Character.isLetterOrDigit(c));
+        return DIGITS[c & 0xff];
+    }
+
+    private static boolean[] digits() {
+        boolean[] digits = new boolean[256];
+        for (int c = 0; c < 0x80; c++) {
+            digits[c] = c == '+' || c == '/' || Character.isLetterOrDigit(c);
+        }
+        return digits;
     }
 }

@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,8 @@ import org.pairmail.core.io.FileRetry;
 
 /** Work that one thread of one process may do at a time. The system ends a killed process's turn. */
 public final class InterProcessLock {
+    public static final Duration FOR_EVER = Duration.ofNanos(Long.MAX_VALUE);
+
     /** A file lock keeps other processes out, but not other threads. */
     private static final Map<Path, ReentrantLock> IN_THIS_PROCESS = new ConcurrentHashMap<>();
 
@@ -56,7 +59,7 @@ public final class InterProcessLock {
             if (lock.getHoldCount() > 1) {
                 return work.run();
             }
-            Closeable held = await(whenSlow);
+            Closeable held = await(new Wait(FOR_EVER, whenSlow)).orElseThrow();
             try (held) {
                 return work.run();
             }
@@ -65,18 +68,77 @@ public final class InterProcessLock {
         }
     }
 
-    /** Waiting in the system would make it see deadlocks between processes whose threads are in none. */
-    private Closeable await(Runnable whenSlow) throws IOException {
-        for (long polls = 0; ; polls++) {
-            Optional<Closeable> held = claim();
-            if (held.isPresent()) {
-                return held.get();
+    /**
+     * The same for a lock that is taken again and again: a process that waits gets it before the last holder has it back.
+     * Empty if that takes longer than {@code patience}.
+     */
+    public <T> Optional<T> takeInTurn(Duration patience, Runnable whenSlow, Work<T> work) throws IOException {
+        ReentrantLock lock = IN_THIS_PROCESS.computeIfAbsent(file, unused -> new ReentrantLock(true));
+        try {
+            if (!lock.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+                return Optional.empty();
             }
-            if (polls == PATIENCE_NANOS / POLL_NANOS) {
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure(ErrorCode.CANCELLED, "cancelled", e);
+        }
+        try {
+            Optional<Closeable> turn =
+                    lock.getHoldCount() > 1 ? Optional.of(() -> {}) : awaitTurn(new Wait(patience, whenSlow));
+            if (turn.isEmpty()) {
+                return Optional.empty();
+            }
+            Closeable held = turn.get();
+            try (held) {
+                return Optional.of(work.run());
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whoever waits holds a second lock, which the last holder has to pass as well. */
+    private Optional<Closeable> awaitTurn(Wait wait) throws IOException {
+        Optional<Closeable> next = new InterProcessLock(file.resolveSibling("next-" + file.getFileName())).await(wait);
+        if (next.isEmpty()) {
+            return next;
+        }
+        Closeable place = next.get();
+        try (place) {
+            return await(wait);
+        }
+    }
+
+    private static final class Wait {
+        private final long mostPolls;
+        private final Runnable whenSlow;
+        private long polls;
+
+        Wait(Duration patience, Runnable whenSlow) {
+            mostPolls = patience.toNanos() / POLL_NANOS;
+            this.whenSlow = whenSlow;
+        }
+
+        /** Returns whether there is time for another try. */
+        boolean pause() {
+            if (polls >= mostPolls) {
+                return false;
+            }
+            if (polls++ == PATIENCE_NANOS / POLL_NANOS) {
                 whenSlow.run();
             }
             LockSupport.parkNanos(POLL_NANOS);
+            return true;
         }
+    }
+
+    /** Waiting in the system would make it see deadlocks between processes whose threads are in none. */
+    private Optional<Closeable> await(Wait wait) throws IOException {
+        Optional<Closeable> held = claim();
+        while (held.isEmpty() && wait.pause()) {
+            held = claim();
+        }
+        return held;
     }
 
     /** For as long as the result stays open, without waiting. Empty if the turn is someone else's. */

@@ -7,6 +7,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,5 +60,28 @@ class InterProcessLockTest {
                             assertThat(isFreeForOthers(folder.resolve("lock"))).isFalse())
                     .doesNotThrowAnyException();
         });
+    }
+
+    /** The holder names the file otherwise, and so shares no queue of threads with the waiter, as another process would not. */
+    @Test
+    void whoeverWaitsHasATurnBeforeTheHolderHasAnother() throws Exception {
+        InterProcessLock holder = new InterProcessLock(
+                Files.createSymbolicLink(folder.resolve("alias"), folder).resolve("lock"));
+        List<String> turns = new CopyOnWriteArrayList<>();
+        FutureTask<?> waiting = new FutureTask<>(() -> new InterProcessLock(folder.resolve("lock"))
+                .takeInTurn(InterProcessLock.FOR_EVER, () -> {}, () -> turns.add("waiter")));
+        Thread waiter = new Thread(waiting);
+
+        holder.takeInTurn(InterProcessLock.FOR_EVER, () -> {}, () -> {
+            waiter.start();
+            while (waiter.isAlive() && waiter.getState() != Thread.State.TIMED_WAITING) {
+                Thread.yield();
+            }
+            return turns.add("holder");
+        });
+        holder.takeInTurn(InterProcessLock.FOR_EVER, () -> {}, () -> turns.add("holder"));
+        waiting.get();
+
+        assertThat(turns).containsExactly("holder", "waiter", "holder");
     }
 }

@@ -20,7 +20,6 @@ import org.pairmail.engine.net.ServerConnector;
 import org.pairmail.engine.outbox.Outbox;
 import org.pairmail.engine.profile.ProfileContext;
 import org.pairmail.engine.store.MailFolder;
-import org.pairmail.engine.store.MailRow;
 import org.pairmail.engine.sync.AccountSync;
 import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.ErrorCode;
@@ -49,7 +48,7 @@ public final class AccountWatcher implements AutoCloseable {
     private volatile @Nullable ServerConnector idling;
     private long lastFullLook = System.nanoTime();
     private long nextRenewal = System.nanoTime();
-    private int keyringVersion;
+    private String keys = "";
     private boolean fullLookOwed;
     private final SendSchedule sendSchedule = new SendSchedule(System::nanoTime);
     private volatile boolean idleRefused;
@@ -228,15 +227,15 @@ public final class AccountWatcher implements AutoCloseable {
         if (full) {
             fullLookOwed = false;
             lastFullLook = System.nanoTime();
-            context.store().mail.retry(MailRow.Stage.DELAYED);
+            connected.retryDelayedMail();
         }
-        if (asked || keyringVersion != context.keyring.version()) {
-            keyringVersion = context.keyring.version();
+        if (asked || !keys.equals(context.keyring.state())) {
+            keys = context.keyring.state();
             connected.retryUnopenedMail();
         }
         fetchBodies(connected);
         if (full) {
-            context.store().index.add(List.of());
+            context.store().tidy();
 
             context.keyring.keepPairKeys();
         }

@@ -151,7 +151,7 @@ public final class MailService implements AutoCloseable {
 
     /** Examines and indexes some of the mail that needs no server for that, as after an upgrade. Returns whether there was any. */
     public boolean examineSomeAtHand() throws IOException {
-        return new MessageIndexer(context.store(), reading).batchAtHand() > 0;
+        return new MessageIndexer(context, reading).batchAtHand() > 0;
     }
 
     /** Keeps one account up to date in the background, until it is closed. */

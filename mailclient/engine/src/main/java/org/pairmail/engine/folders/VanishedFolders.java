@@ -1,6 +1,7 @@
 package org.pairmail.engine.folders;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.pairmail.engine.mail.FetchedHeaders;
 import org.pairmail.engine.net.ImapSession;
+import org.pairmail.engine.net.SelectedFolder;
 import org.pairmail.engine.store.Folders;
+import org.pairmail.engine.store.ListHeaders;
 import org.pairmail.engine.store.LocalStore;
 import org.pairmail.engine.store.MailFolder;
 import org.pairmail.engine.store.MailRow;
@@ -26,6 +29,9 @@ final class VanishedFolders {
 
     /** By name. Empty for a folder that cannot be selected. */
     private final Map<String, Optional<Long>> validities = new HashMap<>();
+
+    /** By name, and then by UID. */
+    private final Map<String, Map<Long, FetchedHeaders>> samples = new HashMap<>();
 
     VanishedFolders(LocalStore store, ImapSession imap, Map<String, Folders.Name> listed) {
         this.store = store;
@@ -79,7 +85,41 @@ final class VanishedFolders {
                 return Optional.of(name);
             }
         }
+        for (Folders.Name name : listed.values()) {
+            if (!sample.isEmpty() && !known.contains(name.name()) && holdsMailOf(name.name(), folder)) {
+                return Optional.of(name);
+            }
+        }
         return Optional.empty();
+    }
+
+    /** Some servers number a renamed folder anew, and some programs move all mail into a new one. Its oldest mail shows that. */
+    private boolean holdsMailOf(String name, MailFolder folder) throws IOException {
+        Collection<FetchedHeaders> sample = oldestIn(name);
+        return !sample.isEmpty() && 2 * store.copies.countAlike(folder.id(), sample) >= sample.size();
+    }
+
+    private Collection<FetchedHeaders> oldestIn(String name) throws IOException {
+        Map<Long, FetchedHeaders> sample = samples.get(name);
+        if (sample == null) {
+            sample = new HashMap<>();
+            samples.put(name, sample);
+            try {
+                SelectedFolder selected = imap.select(name);
+                selected.list(
+                        selected.flagsSince(0).flags().keySet().stream()
+                                .sorted()
+                                .limit(MAILS_COMPARED)
+                                .toList(),
+                        ListHeaders.HEADER_NAMES,
+                        sample);
+            } catch (Failure failure) {
+                if (failure.code() != ErrorCode.IMAP_REFUSED) {
+                    throw failure;
+                }
+            }
+        }
+        return sample.values();
     }
 
     private Optional<Long> validityOf(String name) throws IOException {

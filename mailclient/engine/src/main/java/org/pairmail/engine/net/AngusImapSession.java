@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.angus.mail.iap.Argument;
@@ -53,6 +54,7 @@ final class AngusImapSession implements ImapSession {
     private final IMAPStore store;
     private final boolean isExchange;
     private final TlsServerConnector connector;
+    private String lastSelected = "";
 
     interface Command<T> {
         T run() throws ProtocolException, IOException;
@@ -92,14 +94,37 @@ final class AngusImapSession implements ImapSession {
         Response[] responses =
                 exchange("STATUS", folderArgument(folder).writeArgument(new Argument().writeAtom("MESSAGES")));
         Response verdict = responses[responses.length - 1];
-        Optional<Failure> busy = busy(verdict);
-        if (verdict.isBYE()
-                || busy.filter(failure -> !failure.retryAfter().isZero()).isPresent()) {
-            check(responses);
+        for (Response response : responses) {
+            if (response.isTagged() || response.isBYE()) {
+                checkForTheAccount(response);
+            }
         }
         return verdict.isNO()
-                && busy.isEmpty()
+                && busy(verdict).isEmpty()
                 && !PASSING_TROUBLE.matcher(verdict.toString()).find();
+    }
+
+    /** Fails for a goodbye and for a wait that is asked of the whole account, but not for one folder's trouble. */
+    void checkForTheAccount(Response verdict) throws IOException {
+        if (verdict.isBYE()
+                || busy(verdict)
+                        .filter(failure -> !failure.retryAfter().isZero())
+                        .isPresent()) {
+            check(new Response[] {verdict});
+        }
+    }
+
+    @Override
+    public Set<String> unchangedAmong(List<KnownFolder> known) throws IOException {
+        return FolderSurvey.unchangedAmong(this, known);
+    }
+
+    void noteSelecting(String folder) {
+        lastSelected = folder;
+    }
+
+    boolean mayHaveSelected(String folder) {
+        return lastSelected.equals(folder);
     }
 
     /** Gmail archives into its folder of all mail. Elsewhere that is only a view (RFC 6154). */
@@ -155,6 +180,7 @@ final class AngusImapSession implements ImapSession {
 
     /** A server may hang up when the selected folder goes (RFC 2180). CLOSE would expunge, and UNSELECT is an extension. */
     private void leaveFolder() throws IOException {
+        noteSelecting("INBOX");
         run(() -> protocol.examine("INBOX"));
     }
 
@@ -170,6 +196,7 @@ final class AngusImapSession implements ImapSession {
 
     @Override
     public SelectedFolder select(String name) throws IOException {
+        noteSelecting(name);
         return new AngusSelectedFolder(
                 this,
                 run(() -> protocol.select(name, protocol.hasCapability("CONDSTORE") ? ResyncData.CONDSTORE : null)));

@@ -46,9 +46,6 @@ final class AngusSelectedFolder implements SelectedFolder {
     private static final int MAX_HEADER_BYTES = 8 << 10;
     private static final int PIECE_BYTES = 1 << 20;
 
-    /** Some servers take no longer command than 8,000 bytes. */
-    private static final int MAX_SEARCH_LENGTH = 7900;
-
     private static final Map<Flag, Flags.Flag> FLAGS = Map.of(
             Flag.SEEN,
             Flags.Flag.SEEN,
@@ -145,7 +142,7 @@ final class AngusSelectedFolder implements SelectedFolder {
             NavigableMap<Long, Integer> known, Function<NavigableMap<Long, Integer>, String> search, Set<Long> changed)
             throws IOException {
         String criteria = search.apply(known);
-        if (criteria.length() <= MAX_SEARCH_LENGTH && known.size() <= session.uidCommands.mailsAtATime()) {
+        if (criteria.length() <= FlagSearch.MAX_LENGTH && known.size() <= session.uidCommands.mailsAtATime()) {
             Response[] responses = session.exchange("UID SEARCH " + criteria, null);
             if (MessageLimit.in(responses).isEmpty()) {
                 return takeFound(responses, changed);
@@ -172,7 +169,7 @@ final class AngusSelectedFolder implements SelectedFolder {
         }
     }
 
-    private static List<Long> uidsIn(Response[] responses) {
+    static List<Long> uidsIn(Response[] responses) {
         List<Long> uids = new ArrayList<>();
         for (Response response : responses) {
             if (response instanceof IMAPResponse found && found.keyEquals("SEARCH")) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.angus.mail.imap.protocol.UIDSet;
@@ -17,7 +18,42 @@ import org.pairmail.engine.mail.Flag;
  * nothing has changed, where a fetch would name every mail.
  */
 final class FlagSearch {
+    /** Some servers take no longer command than 8,000 bytes. */
+    static final int MAX_LENGTH = 7900;
+
     private FlagSearch() {}
+
+    /** Searches that find nothing if all flags are as known, the newest known mail is there, and no mail is newer. */
+    static List<String> forAnyChange(
+            NavigableMap<Long, Integer> known,
+            Map<Long, Set<String>> keywords,
+            Set<String> possible,
+            int mailsAtATime) {
+        if (known.isEmpty()) {
+            return List.of();
+        }
+        List<String> searches = new ArrayList<>();
+        addParts(known, part -> forOtherThan(part, keywords, possible), mailsAtATime, searches);
+        // A range with a star always holds the newest mail.
+        String newest = searches.remove(searches.size() - 1);
+        searches.add("OR (UID " + known.lastKey() + ":* NOT UID " + known.lastKey() + ") (" + newest + ")");
+        return searches;
+    }
+
+    private static void addParts(
+            NavigableMap<Long, Integer> known,
+            Function<NavigableMap<Long, Integer>, String> search,
+            int mailsAtATime,
+            List<String> searches) {
+        String criteria = search.apply(known);
+        if (known.size() == 1 || (criteria.length() <= MAX_LENGTH && known.size() <= mailsAtATime)) {
+            searches.add(criteria);
+        } else {
+            long middle = List.copyOf(known.keySet()).get(known.size() / 2);
+            addParts(known.headMap(middle, false), search, mailsAtATime, searches);
+            addParts(known.tailMap(middle, true), search, mailsAtATime, searches);
+        }
+    }
 
     /** {@code known} is not empty, and has the flags of all mail from its first UID to its last. */
     static String forOtherThan(

@@ -3,7 +3,9 @@ package org.pairmail.engine.net;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One IMAP connection, for one thread at a time. It stays usable after a request has failed with {@code IMAP_REFUSED}, but not after {@code MAIL_SERVER_BUSY}. */
 public interface ImapSession extends AutoCloseable {
@@ -12,6 +14,19 @@ public interface ImapSession extends AutoCloseable {
     /** What a server with UIDPLUS says of a mail that it has been given. */
     record NewUid(long validity, long uid) {}
 
+    /**
+     * A folder as a look that found all of its mail has left it.
+     *
+     * @param flags by UID. They and the {@code keywords} are given only where there is no {@code modseq}
+     */
+    record KnownFolder(
+            String name,
+            long validity,
+            long modseq,
+            int count,
+            Map<Long, Integer> flags,
+            Map<Long, Set<String>> keywords) {}
+
     ServerTraits traits();
 
     /** Those that can hold mail. */
@@ -19,6 +34,9 @@ public interface ImapSession extends AutoCloseable {
 
     /** Whether the server, asked about this one folder, says that it has none, and not just that it cannot tell now. */
     boolean lacks(String folder) throws IOException;
+
+    /** The names of those that are certainly still so, asked for all at once. No folder is selected afterwards. */
+    Set<String> unchangedAmong(List<KnownFolder> known) throws IOException;
 
     /** Returns its whole name, which on some servers has a prefix. */
     String create(String path) throws IOException;

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +20,8 @@ import org.eclipse.angus.mail.imap.IMAPStore;
 import org.eclipse.angus.mail.imap.protocol.FetchItem;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
+import org.eclipse.angus.mail.util.MailLogger;
+import org.jspecify.annotations.Nullable;
 
 /** What a server says on one connection until the login has ended. Angus itself keeps only the last line, and not the greeting. */
 final class LoginDialogue {
@@ -49,33 +52,69 @@ final class LoginDialogue {
             @Override
             protected IMAPProtocol newIMAPProtocol(String host, int port) throws IOException, ProtocolException {
                 // A response handler could be added only after the constructor has read the greeting.
-                return new IMAPProtocol(name, host, port, session.getProperties(), isSSL, logger) {
-                    @Override
-                    public Response readResponse() throws IOException, ProtocolException {
-                        Response response = super.readResponse();
-                        if (!ended || response.isOK() || response.isNO() || response.isBAD() || response.isBYE()) {
-                            hearImap(response.toString().strip(), isSSL());
-                        }
-                        return response;
-                    }
-
-                    @Override
-                    public FetchItem[] getFetchItems() {
-                        return new FetchItem[] {new GmailId()};
-                    }
-
-                    /** Where XOAUTH2 is not offered, Angus would send the token as a password. */
-                    @Override
-                    public void login(String user, String password) throws ProtocolException {
-                        if (byToken) {
-                            mechanismMissing = true;
-                            throw new ProtocolException("XOAUTH2 is not offered");
-                        }
-                        super.login(user, password);
-                    }
-                };
+                return new HeardProtocol(name, host, port, session.getProperties(), isSSL, logger);
             }
         };
+    }
+
+    private final class HeardProtocol extends IMAPProtocol {
+        HeardProtocol(String name, String host, int port, Properties settings, boolean tls, MailLogger log)
+                throws IOException, ProtocolException {
+            super(name, host, port, settings, tls, log);
+        }
+
+        @Override
+        public Response readResponse() throws IOException, ProtocolException {
+            Response response = super.readResponse();
+            if (!ended || response.isOK() || response.isNO() || response.isBAD() || response.isBYE()) {
+                hearImap(response.toString().strip(), isSSL());
+            }
+            return response;
+        }
+
+        @Override
+        public FetchItem[] getFetchItems() {
+            return new FetchItem[] {new GmailId()};
+        }
+
+        /** Angus waits to be asked for the password, even where it may come with the command (RFC 4959). */
+        @Override
+        public synchronized void authplain(@Nullable String onBehalfOf, String user, String password)
+                throws ProtocolException {
+            if (!hasCapability("SASL-IR")) {
+                super.authplain(onBehalfOf, user, password);
+                return;
+            }
+            byte[] login = ("\0" + user + "\0" + password).getBytes(UTF_8);
+            Response[] responses =
+                    command("AUTHENTICATE PLAIN " + Base64.getEncoder().encodeToString(login), null);
+            handleCapabilityResponse(responses);
+            handleLoginResult(responses[responses.length - 1]);
+            setCapabilities(responses[responses.length - 1]);
+        }
+
+        /** Its answer would change nothing, and is not waited for. */
+        @Override
+        @SuppressWarnings("EmptyCatch")
+        public void logout() throws ProtocolException {
+            try {
+                writeCommand("LOGOUT", null);
+            } catch (IOException alreadyGone) {
+                // The work is done.
+            } finally {
+                disconnect();
+            }
+        }
+
+        /** Where XOAUTH2 is not offered, Angus would send the token as a password. */
+        @Override
+        public void login(String user, String password) throws ProtocolException {
+            if (byToken) {
+                mechanismMissing = true;
+                throw new ProtocolException("XOAUTH2 is not offered");
+            }
+            super.login(user, password);
+        }
     }
 
     SMTPTransport smtp(Session session) {

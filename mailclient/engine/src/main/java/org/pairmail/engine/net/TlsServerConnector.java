@@ -6,6 +6,7 @@ import jakarta.mail.Session;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
@@ -57,10 +58,21 @@ public final class TlsServerConnector implements ServerConnector {
         sockets = new ConfiguringSocketFactory(Tls.trusting(account.authorities()), (tls, plain) -> {
             open.removeIf(Socket::isClosed);
             open.add(plain);
+            sendAtOnce(plain);
             if (aborted) {
                 abort();
             }
         });
+    }
+
+    /** Otherwise commands that are sent one after another would wait for the first to be acknowledged. */
+    @SuppressWarnings("EmptyCatch")
+    private static void sendAtOnce(Socket socket) {
+        try {
+            socket.setTcpNoDelay(true);
+        } catch (SocketException closed) {
+            // Its first use reports that.
+        }
     }
 
     @Override

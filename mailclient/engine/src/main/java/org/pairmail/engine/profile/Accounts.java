@@ -160,7 +160,7 @@ public final class Accounts {
                 store.folders.renames.remove(rename);
             }
         });
-        store.index.add(List.of());
+        store.tidy();
     }
 
     /** The registration that the organisation has set at its key server. */

@@ -70,6 +70,11 @@ public final class MailLoader {
         }
     }
 
+    /** For a mail that is within the size limit, and in memory as the server holds it. */
+    public ShownMail open(MailRow row, byte[] source) {
+        return ShownMail.of(source, mail -> context.keyring.open(mail, row.arrival()));
+    }
+
     /** As the server holds it. */
     public byte[] source(long id, Progress progress) throws IOException {
         return source(id, progress, in -> MailSize.readWithin(in, Integer.MAX_VALUE));

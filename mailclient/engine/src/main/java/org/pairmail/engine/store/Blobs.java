@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.pairmail.core.io.PrivateFiles;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
@@ -32,6 +33,37 @@ public final class Blobs {
         // What a killed process left half written.
         database.change(handle ->
                 handle.execute("DELETE FROM blobs WHERE mail = ? AND id < ? AND size IS NULL", mail, kept.id));
+    }
+
+    /** By id, in one transaction. For many small ones, it is much quicker than keeping each. */
+    public void keepMails(Map<Long, byte[]> mails) throws IOException {
+        database.change(handle -> {
+            try (Statements statements = new Statements(handle)) {
+                mails.forEach((mail, bytes) -> {
+                    statements.execute("DELETE FROM blobs WHERE mail = ? AND size IS NULL", mail);
+                    long blob = statements
+                            .number("INSERT INTO blobs (mail) VALUES (?) RETURNING id", mail)
+                            .orElseThrow();
+                    for (int start = 0; start < bytes.length; start += CHUNK_BYTES) {
+                        int number = start / CHUNK_BYTES;
+                        byte[] chunk = cipher.seal(
+                                place(blob, number), bytes, start, Math.min(CHUNK_BYTES, bytes.length - start));
+                        statements.execute("INSERT INTO chunks VALUES (?, ?, ?)", blob, number, chunk);
+                    }
+                    statements.execute("UPDATE blobs SET size = ? WHERE id = ?", bytes.length, blob);
+                });
+            }
+        });
+    }
+
+    /** Those of them that this device has whole. */
+    public Set<Long> atHandAmong(Collection<Long> mails) throws IOException {
+        return database.read(handle -> handle.select(
+                        "SELECT own.id FROM json_each(?) CROSS JOIN mail own ON own.id = value WHERE EXISTS (SELECT 1 FROM blobs"
+                                + " WHERE blobs.size IS NOT NULL AND blobs.mail IN (SELECT own.id UNION ALL SELECT id FROM mail WHERE shared_id = own.shared_id))",
+                        Columns.json(mails))
+                .mapTo(long.class)
+                .set());
     }
 
     public Blob keepAttachment(long outgoing, PrivateFiles.Content content) throws IOException {

@@ -7,11 +7,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
+import java.util.stream.Stream;
 import org.pairmail.engine.mail.DisplayNames;
 import org.pairmail.mime.Mailbox;
 
@@ -80,31 +81,55 @@ public final class Contacts {
 
     /** The first name that an address came with is kept. */
     public void add(List<Sighting> sightings) throws IOException {
+        Map<String, List<Sighting>> byAddress = new HashMap<>();
+        for (Sighting sighting : sightings) {
+            sighting.person
+                    .canonical()
+                    .ifPresent(address -> byAddress
+                            .computeIfAbsent(address.toString(), unused -> new ArrayList<>())
+                            .add(sighting));
+        }
         database.change(handle -> {
-            for (Sighting sighting : sightings) {
-                sighting.person.canonical().ifPresent(address -> add(handle, address.toString(), sighting));
+            Map<Long, Map<String, Object>> rows = new HashMap<>();
+            handle.select(
+                            "SELECT * FROM contacts WHERE id IN (SELECT value FROM json_each(?))",
+                            Columns.json(
+                                    byAddress.keySet().stream().map(this::idOf).toList()))
+                    .mapToMap()
+                    .forEach(row -> rows.put(Columns.number(row, "id"), row));
+            try (Statements statements = new Statements(handle)) {
+                byAddress.forEach(
+                        (address, own) -> add(statements, address, Optional.ofNullable(rows.get(idOf(address))), own));
             }
         });
     }
 
-    private void add(Handle handle, String address, Sighting sighting) {
-        long id = cipher.hash("contact " + address);
-        boolean vouched = sighting.evidence == Evidence.WRITTEN_TO || sighting.evidence == Evidence.HEARD_FROM;
-        Optional<Map<String, Object>> row = handle.select("SELECT * FROM contacts WHERE id = ?", id)
-                .mapToMap()
-                .findFirst();
-        String name = row.flatMap(this::personIn)
-                .map(Mailbox::name)
-                .filter(kept -> !kept.isEmpty())
-                .orElse(vouched ? DisplayNames.clean(sighting.person.name()) : "");
+    private long idOf(String address) {
+        return cipher.hash("contact " + address);
+    }
+
+    private void add(
+            Statements statements, String address, Optional<Map<String, Object>> row, List<Sighting> sightings) {
+        long id = idOf(address);
+        List<Sighting> vouched = sightings.stream()
+                .filter(sighting ->
+                        sighting.evidence == Evidence.WRITTEN_TO || sighting.evidence == Evidence.HEARD_FROM)
+                .toList();
+        String name = Stream.concat(
+                        row.flatMap(this::personIn).map(Mailbox::name).stream(),
+                        vouched.stream().map(sighting -> DisplayNames.clean(sighting.person.name())))
+                .filter(candidate -> !candidate.isEmpty())
+                .findFirst()
+                .orElse("");
         History history = row.map(this::historyIn).orElseGet(() -> History.parse(new byte[0]));
-        history.latest.merge(sighting.evidence, sighting.time.getEpochSecond(), Math::max);
-        handle.execute(
+        sightings.forEach(
+                sighting -> history.latest.merge(sighting.evidence, sighting.time.getEpochSecond(), Math::max));
+        statements.execute(
                 "INSERT INTO contacts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE"
                         + " SET uses = uses + excluded.uses, sealed = excluded.sealed, history = excluded.history",
                 id,
                 cipher.seal("contact " + id, (address + " " + name).getBytes(UTF_8)),
-                vouched ? 1 : 0,
+                vouched.size(),
                 cipher.seal("contact history " + id, history.toBytes()));
     }
 

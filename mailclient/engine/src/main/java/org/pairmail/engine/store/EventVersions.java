@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.mail.content.CalendarEvent;
 import org.pairmail.engine.mail.content.CalendarFile;
@@ -53,7 +52,7 @@ public final class EventVersions {
                         && !calendar.main().uid().isEmpty())
                 .map(calendar -> versionOf(
                         calendar,
-                        "event " + (mail.protection().level() == Protection.Level.VERIFIED) + " "
+                        "event " + mail.protection().level().isVerified() + " "
                                 + mail.content().headers().mailboxes("From").stream()
                                         .map(Mailbox::canonical)
                                         .flatMap(Optional::stream)
@@ -77,14 +76,6 @@ public final class EventVersions {
                 event.stamp().map(Instant::getEpochSecond).orElse(0L),
                 calendar.cancels(),
                 Optional.empty());
-    }
-
-    /** For each mail as it is examined. */
-    public void noteEventOf(ShownMail mail) throws IOException {
-        Optional<Version> version = versionIn(mail);
-        if (version.isPresent()) {
-            note(version.get());
-        }
     }
 
     /** The newest version stays, in whichever order they come. An answer holds until the sequence number rises. */

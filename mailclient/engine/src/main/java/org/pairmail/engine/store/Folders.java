@@ -2,9 +2,11 @@ package org.pairmail.engine.store;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,9 @@ public final class Folders {
 
     private final LocalDatabase database;
     private final StoreCipher cipher;
+
+    /** By their sealed bytes, since a sync asks for the folders again and again. */
+    private volatile Map<ByteBuffer, Name> opened = Map.of();
 
     /** What is sealed of a folder. These names are stored. */
     public record Name(String account, String name, char separator, MailFolder.Role role) {}
@@ -83,16 +88,28 @@ public final class Folders {
 
     private List<Row> rows() throws IOException {
         List<Row> rows = new ArrayList<>();
+        Map<ByteBuffer, Name> names = new HashMap<>();
         for (Map<String, Object> columns : database.read(handle -> handle.select(
                         "SELECT folders.*, COALESCE(count, 0) AS count FROM folders LEFT JOIN unread ON folder = id")
                 .mapToMap()
                 .list())) {
-            Optional<byte[]> json = cipher.tryOpen(PLACE, Columns.bytes(columns, "sealed"));
-            if (json.isPresent()) {
-                rows.add(new Row(JSON.readValue(json.get(), Name.class), columns));
-            }
+            byte[] stored = Columns.bytes(columns, "sealed");
+            nameIn(stored).ifPresent(name -> {
+                names.put(ByteBuffer.wrap(stored), name);
+                rows.add(new Row(name, columns));
+            });
         }
+        opened = names;
         return rows;
+    }
+
+    private Optional<Name> nameIn(byte[] stored) throws IOException {
+        Name known = opened.get(ByteBuffer.wrap(stored));
+        if (known != null) {
+            return Optional.of(known);
+        }
+        Optional<byte[]> json = cipher.tryOpen(PLACE, stored);
+        return json.isEmpty() ? Optional.empty() : Optional.of(JSON.readValue(json.get(), Name.class));
     }
 
     public FolderNaming namingOf(String account) throws IOException {

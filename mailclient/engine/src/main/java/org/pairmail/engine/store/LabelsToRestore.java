@@ -3,6 +3,7 @@ package org.pairmail.engine.store;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 
 /** On a server with labels, a mail in Trash has lost them. When the user undoes that, it gets them back at the next sync. */
 public final class LabelsToRestore {
@@ -34,5 +35,12 @@ public final class LabelsToRestore {
                 "DELETE FROM labels_to_restore WHERE folder = ? AND shared_id IN (SELECT value FROM json_each(?))",
                 folder,
                 Columns.json(contentIds)));
+    }
+
+    /** The labels that some mail is to get back. */
+    public Set<Long> labels() throws IOException {
+        return database.read(handle -> handle.select("SELECT DISTINCT folder FROM labels_to_restore")
+                .mapTo(long.class)
+                .set());
     }
 }

@@ -21,7 +21,14 @@ import org.sqlite.SQLiteDataSource;
 
 /** SQLite, with one connection that writes and one that reads, so that a long write never holds up the window. */
 public final class LocalDatabase implements AutoCloseable {
-    private static final int VERSION = 5;
+    private static final int VERSION = 6;
+
+    /** SQLite's number for a file that can be cut down step by step. */
+    private static final int INCREMENTAL = 2;
+
+    private static final int FREE_PAGES_KEPT = 64;
+    private static final int PAGES_AT_A_TIME = 2048;
+    private static final int LOG_BYTES_KEPT = 16 << 20;
 
     private final Path file;
     private final Class<?> schemaOwner;
@@ -58,6 +65,8 @@ public final class LocalDatabase implements AutoCloseable {
         config.setTempStore(SQLiteConfig.TempStore.MEMORY);
         config.setBusyTimeout(60_000);
         config.enforceForeignKeys(true);
+        config.setGetGeneratedKeys(false);
+        config.setJournalSizeLimit(LOG_BYTES_KEPT);
         SQLiteDataSource source = new SQLiteDataSource(config);
         source.setUrl("jdbc:sqlite:" + file.toUri().toASCIIString());
         jdbi = Jdbi.create(source);
@@ -85,6 +94,9 @@ public final class LocalDatabase implements AutoCloseable {
             return handle.execute("PRAGMA locking_mode = EXCLUSIVE");
         });
         try {
+            if (from == 0) {
+                rewrite();
+            }
             change(handle -> migrate(handle, from));
         } catch (Failure failure) {
             throw String.valueOf(failure.getMessage()).contains("SQLITE_BUSY")
@@ -105,6 +117,50 @@ public final class LocalDatabase implements AutoCloseable {
                 throw explain(e);
             }
         }
+    }
+
+    /** Gives the room of what was deleted back to the disk, in steps between which others may write. */
+    void shrink() throws IOException {
+        long free = pragma("freelist_count");
+        if (free <= FREE_PAGES_KEPT) {
+            return;
+        }
+        if (pragma("auto_vacuum") == INCREMENTAL) {
+            for (long done = 0; done < free; done += PAGES_AT_A_TIME) {
+                runAlone("PRAGMA incremental_vacuum(" + PAGES_AT_A_TIME + ")");
+            }
+        } else if (free >= pragma("page_count") / 2) {
+            rewrite();
+        } else {
+            return;
+        }
+        runAlone("PRAGMA wal_checkpoint(PASSIVE)");
+    }
+
+    /** Only this makes a file, whether new or of an earlier version, into one that can be cut down. */
+    private void rewrite() throws IOException {
+        try {
+            // The copy may be too large for memory.
+            runAlone("PRAGMA temp_store = FILE; PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
+        } finally {
+            runAlone("PRAGMA temp_store = MEMORY");
+        }
+    }
+
+    private long pragma(String name) throws IOException {
+        return writer.use(
+                handle -> handle.select("PRAGMA " + name).mapTo(long.class).one());
+    }
+
+    /** Outside any transaction. */
+    private void runAlone(String script) throws IOException {
+        writer.use(handle -> {
+            try (Statement statement = handle.getConnection().createStatement()) {
+                return statement.executeUpdate(script);
+            } catch (SQLException e) {
+                throw explain(e);
+            }
+        });
     }
 
     /** One transaction, which is on the disk when this returns. Inside another, it is part of that. */

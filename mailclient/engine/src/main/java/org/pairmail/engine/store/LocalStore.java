@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import org.pairmail.core.io.PrivateFiles;
+import org.pairmail.support.DiagnosticLog;
+import org.pairmail.support.Failure;
 import org.pairmail.support.InterProcessLock;
 
 /** All that one profile keeps of its mail. Several threads and processes may use it at once. */
@@ -11,6 +13,7 @@ public final class LocalStore implements AutoCloseable {
 
     public final Folders folders;
     public final MailRows mail;
+    public final Premises premises;
     public final ServerCopies copies;
     public final PendingUploads uploads;
     public final PendingMoves moves;
@@ -44,6 +47,7 @@ public final class LocalStore implements AutoCloseable {
         database = lock("setup").take(() -> new LocalDatabase(folder.resolve("mail.db")));
         folders = new Folders(database, cipher);
         mail = new MailRows(database, cipher);
+        premises = new Premises(database, cipher);
         copies = new ServerCopies(database, cipher);
         uploads = new PendingUploads(database, cipher);
         moves = new PendingMoves(database);
@@ -70,6 +74,17 @@ public final class LocalStore implements AutoCloseable {
 
     public InterProcessLock lock(String job) {
         return new InterProcessLock(folder.resolve(HexFormat.of().toHexDigits((int) cipher.hash(job)) + ".lock"));
+    }
+
+    /** Takes the mail that is gone out of the index, and gives its room back to the disk. */
+    public void tidy() throws IOException {
+        index.removeForgotten();
+        try {
+            database.shrink();
+        } catch (Failure failure) {
+            // Nothing is lost, and the free room is used for the next mail.
+            DiagnosticLog.note(failure);
+        }
     }
 
     /** All of it or none. */

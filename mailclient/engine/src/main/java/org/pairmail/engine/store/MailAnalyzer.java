@@ -10,18 +10,12 @@ import org.apache.lucene.analysis.core.DecimalDigitFilter;
 import org.apache.lucene.analysis.el.GreekLowerCaseFilter;
 import org.apache.lucene.analysis.fa.PersianNormalizationFilter;
 import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
-import org.apache.lucene.analysis.pattern.PatternTokenizer;
 
 /**
  * Words without case or accents. In scripts that have no spaces each character is a word, and a query's characters
  * must stand side by side; so a word of any length is found, one of two characters too.
  */
 final class MailAnalyzer extends Analyzer {
-    private static final String UNSPACED =
-            "\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}\\p{IsThai}\\p{IsLao}\\p{IsKhmer}\\u30fc";
-    private static final Pattern WORD =
-            Pattern.compile("[" + UNSPACED + "]|[\\p{L}\\p{N}\\p{M}&&[^" + UNSPACED + "]]{1,100}");
-
     /** Normalizing takes quadratic time in the length of a run of marks. No language needs longer ones (UAX #15). */
     private static final Pattern ENDLESS_MARKS =
             Pattern.compile("([\\p{M}\\uff9e\\uff9f]{30})[\\p{M}\\uff9e\\uff9f]++");
@@ -31,11 +25,11 @@ final class MailAnalyzer extends Analyzer {
      * Cyrillic short i, in kana and in Indic scripts.
      */
     private static final Pattern OPTIONAL_MARKS = Pattern.compile(
-            "(?<=[\\p{IsLatin}\\p{IsGreek}\\p{IsArabic}\\p{IsHebrew}\\u0640еЕ])\\p{Mn}++|(?<=[аиоуыэюяАИОУЫЭЮЯ])[\\u0300\\u0301]");
+            "(?=\\p{Mn})(?:(?<=[\\p{IsLatin}\\p{IsGreek}\\p{IsArabic}\\p{IsHebrew}\\u0640еЕ])\\p{Mn}++|(?<=[аиоуыэюяАИОУЫЭЮЯ])[\\u0300\\u0301])");
 
     /** Text and queries pass here first. */
     static String normal(String text) {
-        if (text.chars().allMatch(c -> c < 0x80)) {
+        if (isAscii(text)) {
             return text;
         }
         String decomposed = Normalizer.normalize(
@@ -46,10 +40,19 @@ final class MailAnalyzer extends Analyzer {
         return Normalizer.normalize(OPTIONAL_MARKS.matcher(decomposed).replaceAll(""), Normalizer.Form.NFC);
     }
 
+    private static boolean isAscii(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) >= 0x80) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The Greek filter lowers all scripts, and makes a final sigma an ordinary one. */
     @Override
     protected TokenStreamComponents createComponents(String field) {
-        Tokenizer words = new PatternTokenizer(WORD, 0);
+        Tokenizer words = new WordTokenizer();
         TokenStream lowered = new GreekLowerCaseFilter(new DecimalDigitFilter(words));
         return new TokenStreamComponents(
                 words, new ASCIIFoldingFilter(new PersianNormalizationFilter(new ArabicNormalizationFilter(lowered))));

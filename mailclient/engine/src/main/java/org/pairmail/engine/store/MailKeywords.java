@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.engine.mail.ImapKeywords;
 
@@ -180,17 +179,18 @@ public final class MailKeywords {
             for (String keyword : byUid.values().stream().flatMap(Set::stream).collect(Collectors.toSet())) {
                 keep("IGNORE", new Entry(keyword, null));
             }
-            PreparedBatch removed = handle.prepareBatch("DELETE FROM mail_keywords WHERE mail = " + row
-                    + " AND (synced OR NOT wanted) AND keyword NOT" + AMONG);
-            PreparedBatch added = handle.prepareBatch(
-                    "INSERT INTO mail_keywords SELECT own.id, value, 1, 1 FROM " + row
-                            + " own, json_each(?) WHERE true ON CONFLICT DO UPDATE SET wanted = wanted OR NOT synced, synced = 1");
-            byUid.forEach((uid, keywords) -> {
-                removed.add(serverFolder, uid, idsOf(keywords));
-                added.add(serverFolder, uid, idsOf(keywords));
-            });
-            removed.execute();
-            added.execute();
+            try (Statements statements = new Statements(handle)) {
+                String remove = "DELETE FROM mail_keywords WHERE mail = " + row
+                        + " AND (synced OR NOT wanted) AND keyword NOT" + AMONG;
+                String add = "INSERT INTO mail_keywords SELECT own.id, value, 1, 1 FROM " + row
+                        + " own, json_each(?) WHERE true ON CONFLICT DO UPDATE SET wanted = wanted OR NOT synced, synced = 1";
+                byUid.forEach((uid, keywords) -> {
+                    statements.execute(remove, serverFolder, uid, idsOf(keywords));
+                    if (!keywords.isEmpty()) {
+                        statements.execute(add, serverFolder, uid, idsOf(keywords));
+                    }
+                });
+            }
         });
     }
 

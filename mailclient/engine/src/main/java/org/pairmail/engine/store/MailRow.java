@@ -44,7 +44,7 @@ public record MailRow(
     public enum Stage {
         NEW,
         INDEXED,
-        /** It may open with other keys or settings. It is tried again at each sync that the user asks for. */
+        /** It may open with other keys or settings. {@link Premises} says when it is tried again. */
         UNOPENED,
         /** It may open at the next try, as when the key server is back. */
         DELAYED;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.pairmail.engine.mail.Flag;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
@@ -109,37 +110,52 @@ public final class MailRows {
                 .one());
     }
 
-    /** Gives all mail of that stage another try. */
-    public void retry(MailRow.Stage stage) throws IOException {
-        database.change(
-                handle -> handle.execute("UPDATE mail SET stage = 0 WHERE stage = ? AND stage <> 1", stage.number()));
+    /** The folders that have mail which has not been looked at. */
+    public Set<Long> foldersToExamine() throws IOException {
+        return database.read(handle -> handle.select(
+                        "SELECT id FROM folders WHERE EXISTS (SELECT 1 FROM mail WHERE home = folders.id AND stage = 0 AND stage <> 1)")
+                .mapTo(long.class)
+                .set());
     }
 
-    /** Puts the mail into the conversation of the first mail that it refers to, whichever of the two came first. */
+    /** What reading one mail has found. */
+    public record Description(MailRow row, ListHeaders head, ThreadIds threadIds, MailRow.Stage stage) {}
+
     public void describe(MailRow row, ListHeaders head, ThreadIds threadIds, MailRow.Stage stage) throws IOException {
-        long message = threadIds.own().map(this::hashOf).orElse(row.fingerprint());
-        long root = threadIds.root().map(this::hashOf).orElse(message);
+        describe(List.of(new Description(row, head, threadIds, stage)));
+    }
+
+    /** Puts each mail into the conversation of the first mail that it refers to, whichever of the two came first. */
+    public void describe(List<Description> descriptions) throws IOException {
         database.change(handle -> {
-            long thread = root == message
-                    ? root
-                    : handle.select("SELECT thread FROM mail WHERE message = ? LIMIT 1", root)
-                            .mapTo(long.class)
-                            .findOne()
-                            .orElse(root);
-            // An upload gets the server's fingerprint when it arrives, and is then examined again.
-            handle.execute(
-                    "UPDATE mail SET head = ?, stage = ?, message = ?, thread = ? WHERE (id = ? OR shared_id = ?) AND print = ?",
-                    head.seal(cipher, row.fingerprint()),
-                    stage.number(),
-                    message,
-                    thread,
-                    row.id(),
-                    row.contentId(),
-                    row.fingerprint());
-            if (thread != message) {
-                handle.execute("UPDATE mail SET thread = ? WHERE thread = ?", thread, message);
+            try (Statements statements = new Statements(handle)) {
+                descriptions.forEach(found -> describe(statements, found));
             }
         });
+    }
+
+    private void describe(Statements statements, Description found) {
+        MailRow row = found.row;
+        long message = found.threadIds.own().map(this::hashOf).orElse(row.fingerprint());
+        long root = found.threadIds.root().map(this::hashOf).orElse(message);
+        long thread = root == message
+                ? root
+                : statements
+                        .number("SELECT thread FROM mail WHERE message = ? LIMIT 1", root)
+                        .orElse(root);
+        // An upload gets the server's fingerprint when it arrives, and is then examined again.
+        statements.execute(
+                "UPDATE mail SET head = ?, stage = ?, message = ?, thread = ? WHERE (id = ? OR shared_id = ?) AND print = ?",
+                found.head.seal(cipher, row.fingerprint()),
+                found.stage.number(),
+                message,
+                thread,
+                row.id(),
+                row.contentId(),
+                row.fingerprint());
+        if (thread != message) {
+            statements.execute("UPDATE mail SET thread = ? WHERE thread = ?", thread, message);
+        }
     }
 
     private long hashOf(String messageId) {

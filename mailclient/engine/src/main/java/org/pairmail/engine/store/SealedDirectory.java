@@ -112,7 +112,7 @@ final class SealedDirectory extends FilterDirectory {
         }
 
         private void emit() throws IOException {
-            byte[] sealed = cipher.seal(place(fileId, number++), block.array(), block.position());
+            byte[] sealed = cipher.seal(place(fileId, number++), block.array(), 0, block.position());
             block.clear();
             file.writeBytes(sealed, sealed.length);
         }

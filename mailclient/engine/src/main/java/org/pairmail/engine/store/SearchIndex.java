@@ -1,13 +1,17 @@
 package org.pairmail.engine.store;
 
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
@@ -22,6 +26,7 @@ import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexFormatTooOldException;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.NoMergePolicy;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.FieldDoc;
@@ -29,6 +34,7 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
+import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.NIOFSDirectory;
 import org.apache.lucene.store.NoLockFactory;
@@ -86,25 +92,74 @@ public final class SearchIndex {
         this.mail = mail;
     }
 
-    /** Also takes out the mail that is gone. The writer is not kept, since the app and the commands take turns. */
-    public void add(List<Words> batch) throws IOException {
-        if (batch.isEmpty() && mail.forgotten().isEmpty() && Files.exists(folder)) {
-            return;
+    /** The words of some mails, which many threads may add to. It is indexed in memory, and so keeps no other program waiting. */
+    public static final class Batch implements Closeable {
+        private static final int BUFFER_MIB = 32;
+
+        private final Directory directory = new ByteBuffersDirectory();
+        private final Analyzer analyzer = new MailAnalyzer();
+        private final Queue<Long> ids = new ConcurrentLinkedQueue<>();
+        private final IndexWriter writer;
+
+        public Batch() throws IOException {
+            writer = new IndexWriter(
+                    directory,
+                    configWith(analyzer).setMergePolicy(NoMergePolicy.INSTANCE).setRAMBufferSizeMB(BUFFER_MIB));
         }
+
+        /** Each mail only once. */
+        public void add(Words words) throws IOException {
+            writer.addDocument(documentOf(words));
+            ids.add(words.id);
+        }
+
+        /** Does one thread's share of the work that is left once all have been added. */
+        public void finishAPart() throws IOException {
+            writer.flushNextBuffer();
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (directory;
+                    analyzer) {
+                writer.close();
+            }
+        }
+    }
+
+    private static IndexWriterConfig configWith(Analyzer analyzer) {
+        return new IndexWriterConfig(analyzer)
+                .setMergeScheduler(new SerialMergeScheduler())
+                .setCommitOnClose(false);
+    }
+
+    /** In place of what it has of the same mails. */
+    public void add(Batch batch) throws IOException {
+        batch.writer.commit();
+        batch.writer.close();
+        write(batch.ids, batch.directory);
+    }
+
+    /** Also makes the index anew if it has been removed. */
+    void removeForgotten() throws IOException {
+        if (!mail.forgotten().isEmpty() || !Files.exists(folder)) {
+            write(List.of());
+        }
+    }
+
+    /** Also takes out the mail that is gone. The writer is not kept, since the app and the commands take turns. */
+    private void write(Collection<Long> replaced, Directory... added) throws IOException {
         use(directory -> {
             List<Long> forgotten = mail.forgotten();
             try (Analyzer analyzer = new MailAnalyzer();
-                    IndexWriter writer = new IndexWriter(
-                            directory,
-                            new IndexWriterConfig(analyzer)
-                                    .setMergeScheduler(new SerialMergeScheduler())
-                                    .setCommitOnClose(false))) {
+                    IndexWriter writer = new IndexWriter(directory, configWith(analyzer))) {
                 // First, since a mail with labels comes back under the same number.
-                writer.deleteDocuments(forgotten.stream()
+                writer.deleteDocuments(Stream.concat(forgotten.stream(), replaced.stream())
                         .map(id -> new Term(ID, id.toString()))
                         .toArray(Term[]::new));
-                for (Words words : batch) {
-                    writer.updateDocument(new Term(ID, Long.toString(words.id)), documentOf(words));
+                writer.addIndexes(added);
+                if (!forgotten.isEmpty()) {
+                    writer.forceMergeDeletes();
                 }
                 writer.commit();
             }
@@ -137,7 +192,7 @@ public final class SearchIndex {
     /** The content ids of the newest mail that matches. */
     List<Long> search(Query query, int limit) throws IOException {
         SortField byId = new SortField(ID, SortField.Type.LONG, true);
-        return use(directory -> {
+        return read(directory -> {
             if (!DirectoryReader.indexExists(directory)) {
                 return List.of();
             }
@@ -149,6 +204,18 @@ public final class SearchIndex {
                         .toList();
             }
         });
+    }
+
+    /** A reader sees the last commit, and so needs the lock only to mend the index, or if a writer has removed a file under it. */
+    private <T> T read(Use<T> use) throws IOException {
+        if (!Files.exists(folder)) {
+            return use(use);
+        }
+        try {
+            return openAsItIs(use);
+        } catch (IOException perhapsByAWriter) {
+            return use(use);
+        }
     }
 
     private <T> T use(Use<T> use) throws IOException {
@@ -174,6 +241,10 @@ public final class SearchIndex {
             mail.indexAgain();
             PrivateFiles.createFolder(folder);
         }
+        return openAsItIs(use);
+    }
+
+    private <T> T openAsItIs(Use<T> use) throws IOException {
         try (Directory directory = new SealedDirectory(new NIOFSDirectory(folder, NoLockFactory.INSTANCE), cipher)) {
             return use.of(directory);
         }

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.pairmail.engine.mail.FetchedHeaders;
@@ -42,6 +44,35 @@ public final class ServerCopies {
                 }));
     }
 
+    /** The same, of those of these UIDs that are known. */
+    public Map<Long, Integer> flagsOf(long serverFolder, Collection<Long> uids) throws IOException {
+        return MailRow.select(
+                        database,
+                        "home = ? AND uid IN (SELECT value FROM json_each(?))",
+                        serverFolder,
+                        Columns.json(uids))
+                .stream()
+                .collect(Collectors.toMap(row -> row.uid().orElseThrow(), MailRow::synced));
+    }
+
+    /** By folder, how many of its mails have a UID. */
+    public Map<Long, Integer> counts() throws IOException {
+        return database.read(handle -> handle.select("SELECT id, numbered FROM folders")
+                .reduceResultSet(new HashMap<Long, Integer>(), (counts, row, context) -> {
+                    counts.put(row.getLong(1), row.getInt(2));
+                    return counts;
+                }));
+    }
+
+    /** The folders of which the server may have yet to hear something, or that have mail whose UID is still to be found. */
+    public Set<Long> unsettledFolders() throws IOException {
+        return database.read(handle -> handle.select("""
+                        SELECT home FROM mail INDEXED BY mail_to_push WHERE folder <> home OR flags <> synced
+                        UNION SELECT home FROM mail_keywords k INDEXED BY keywords_to_push
+                            CROSS JOIN mail ON mail.id = k.mail WHERE k.wanted <> k.synced
+                        UNION SELECT id FROM folders WHERE EXISTS (SELECT 1 FROM mail WHERE home = folders.id AND uid IS NULL)""").mapTo(long.class).set());
+    }
+
     /** The old UIDs mean nothing now, so nothing is done by them; {@link #add} finds each mail's new one. */
     public void startOver(long serverFolder, long validity) throws IOException {
         database.change(handle -> {
@@ -58,36 +89,24 @@ public final class ServerCopies {
         long serverFolder = folder.id();
         database.change(handle -> {
             Map<Long, Deque<Long>> unnumbered = unnumberedIn(serverFolder);
-            PreparedBatch fresh = handle.prepareBatch(
-                    "INSERT INTO mail (folder, flags, home, uid, synced, arrival, size, print, head, shared_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-            for (FetchedHeaders mail : found) {
-                long fingerprint = fingerprintOf(mail);
-                Long known = unnumbered.containsKey(fingerprint)
-                        ? unnumbered.get(fingerprint).poll()
-                        : null;
-                if (known == null) {
-                    fresh.add(
-                            serverFolder,
-                            mail.flags(),
-                            serverFolder,
-                            mail.uid(),
-                            mail.flags(),
-                            mail.arrival().getEpochSecond(),
-                            mail.size(),
-                            fingerprint,
-                            new ListHeaders(Optional.empty(), false, mail.headers()).seal(cipher, fingerprint),
-                            mail.sharedId()
-                                    .map(id -> sharedId(folder, id, fingerprint))
-                                    .orElse(null));
-                } else {
-                    handle.createUpdate("UPDATE mail SET uid = :uid, " + MERGE_FLAGS + " WHERE id = :id")
-                            .bind("uid", mail.uid())
-                            .bind("flags", mail.flags())
-                            .bind("id", known)
-                            .execute();
+            try (Statements statements = new Statements(handle)) {
+                for (FetchedHeaders mail : found) {
+                    long fingerprint = fingerprintOf(mail);
+                    Long known = unnumbered.containsKey(fingerprint)
+                            ? unnumbered.get(fingerprint).poll()
+                            : null;
+                    if (known == null) {
+                        insert(statements, folder, mail, fingerprint);
+                    } else {
+                        // SQLite numbers named parameters in the order in which they first appear.
+                        statements.execute(
+                                "UPDATE mail SET uid = :uid, " + MERGE_FLAGS + " WHERE id = :id",
+                                mail.uid(),
+                                mail.flags(),
+                                known);
+                    }
                 }
             }
-            fresh.execute();
             if (found.stream().anyMatch(mail -> mail.sharedId().isPresent())) {
                 takeOverFindings(
                         handle,
@@ -95,6 +114,21 @@ public final class ServerCopies {
                         found.stream().map(FetchedHeaders::uid).toList());
             }
         });
+    }
+
+    private void insert(Statements statements, MailFolder folder, FetchedHeaders mail, long fingerprint) {
+        statements.execute(
+                "INSERT INTO mail (folder, flags, home, uid, synced, arrival, size, print, head, shared_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                folder.id(),
+                mail.flags(),
+                folder.id(),
+                mail.uid(),
+                mail.flags(),
+                mail.arrival().getEpochSecond(),
+                mail.size(),
+                fingerprint,
+                new ListHeaders(Optional.empty(), false, mail.headers()).seal(cipher, fingerprint),
+                mail.sharedId().map(id -> sharedId(folder, id, fingerprint)).orElse(null));
     }
 
     public long fingerprintOf(FetchedHeaders mail) {
@@ -238,6 +272,16 @@ public final class ServerCopies {
         return !changedIn(folder).isEmpty()
                 || !MailRow.select(database, "folder = ? AND home <> folder LIMIT 1", folder)
                         .isEmpty();
+    }
+
+    /** How many of these, which are from another folder, have the time, size and headers of a mail in this one. */
+    public int countAlike(long serverFolder, Collection<FetchedHeaders> found) throws IOException {
+        return database.read(handle -> handle.select(
+                        "SELECT COUNT(*) FROM json_each(?) WHERE value IN (SELECT print FROM mail WHERE home = ?)",
+                        Columns.json(found.stream().map(this::fingerprintOf).toList()),
+                        serverFolder)
+                .mapTo(int.class)
+                .one());
     }
 
     /** By UID. */

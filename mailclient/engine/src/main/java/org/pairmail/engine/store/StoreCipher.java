@@ -9,6 +9,8 @@ import java.security.ProviderException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
@@ -25,15 +27,21 @@ public final class StoreCipher {
     private static final int TAG_BYTES = 16;
     static final int OVERHEAD = NONCE_BYTES + TAG_BYTES;
 
+    /** The JVM uses the processor's AES only in code that has been called thousands of times, which whole mails would take long to do. */
+    private static final int SLICE_BYTES = 512;
+
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final SecretKeySpec sealingKey;
-    private final Cipher aes;
+
     private final Mac hmac;
+
+    /** Each thread borrows one, so that none waits for another. */
+    private final Queue<Cipher> idle = new ConcurrentLinkedQueue<>();
 
     StoreCipher(byte[] storeKey) {
         try {
-            aes = Cipher.getInstance("AES/GCM/NoPadding");
+
             hmac = Mac.getInstance("HmacSHA256");
             sealingKey = new SecretKeySpec(derive(storeKey, "pairmail/1 store seal"), "AES");
             hmac.init(new SecretKeySpec(derive(storeKey, "pairmail/1 store hash"), "HmacSHA256"));
@@ -51,29 +59,44 @@ public final class StoreCipher {
     }
 
     public byte[] seal(String place, byte[] bytes) {
-        return seal(place, bytes, bytes.length);
+        return seal(place, bytes, 0, bytes.length);
     }
 
     /** {@code place} is authenticated, so that nothing sealed can be moved to another. */
-    synchronized byte[] seal(String place, byte[] bytes, int length) {
+    byte[] seal(String place, byte[] bytes, int offset, int length) {
         byte[] nonce = new byte[NONCE_BYTES];
         RANDOM.nextBytes(nonce);
         byte[] sealed = Arrays.copyOf(nonce, length + OVERHEAD);
         try {
+            Cipher aes = borrow();
             aes.init(Cipher.ENCRYPT_MODE, sealingKey, new GCMParameterSpec(8 * TAG_BYTES, nonce));
             aes.updateAAD(place.getBytes(UTF_8));
-            aes.doFinal(bytes, 0, length, sealed, NONCE_BYTES);
+            int written = NONCE_BYTES;
+            int done = 0;
+            for (; length - done > SLICE_BYTES; done += SLICE_BYTES) {
+                written += aes.update(bytes, offset + done, SLICE_BYTES, sealed, written);
+            }
+            aes.doFinal(bytes, offset + done, length - done, sealed, written);
+            idle.add(aes);
             return sealed;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("every JDK has AES-GCM", e);
         }
     }
 
-    public synchronized byte[] open(String place, byte[] sealed) throws Failure {
+    private Cipher borrow() throws GeneralSecurityException {
+        Cipher aes = idle.poll();
+        return aes == null ? Cipher.getInstance("AES/GCM/NoPadding") : aes;
+    }
+
+    public byte[] open(String place, byte[] sealed) throws Failure {
         try {
+            Cipher aes = borrow();
             aes.init(Cipher.DECRYPT_MODE, sealingKey, new GCMParameterSpec(8 * TAG_BYTES, sealed, 0, NONCE_BYTES));
             aes.updateAAD(place.getBytes(UTF_8));
-            return aes.doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES);
+            byte[] bytes = aes.doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES);
+            idle.add(aes);
+            return bytes;
         } catch (GeneralSecurityException | IllegalArgumentException | ProviderException e) {
             throw damaged();
         }

@@ -2,6 +2,7 @@ package org.pairmail.engine.sync;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +26,6 @@ import org.pairmail.engine.store.MailRow;
 import org.pairmail.engine.store.OutgoingMail;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
-import org.pairmail.support.InterProcessLock;
 
 /** One account's connection to its IMAP server, for one thread. Only {@link #abort} may come from another. */
 public final class AccountSync implements AutoCloseable {
@@ -40,6 +40,8 @@ public final class AccountSync implements AutoCloseable {
     private final MessageIndexer indexer;
     private final BodyFetcher bodies;
     private final RuleRunner rules;
+    private final SyncLock lock;
+    private final UnchangedFolders unchanged;
 
     /** By Message-ID. They are tried again when the user asks, or with a new connection. */
     private final Set<String> refusedDrafts = new HashSet<>();
@@ -81,14 +83,21 @@ public final class AccountSync implements AutoCloseable {
         this.listener = listener;
         store = context.store();
         account = connector.account().address();
-        indexer = new MessageIndexer(store, reading);
-        bodies = new BodyFetcher(store, connection, indexer);
+        lock = new SyncLock(store, account, listener::waiting);
+        unchanged = new UnchangedFolders(store, connection);
+        indexer = new MessageIndexer(context, reading);
+        bodies = new BodyFetcher(store, connection, indexer, reading);
         rules = new RuleRunner(context, reading, account);
     }
 
     /** How long a wait for a busy server may be, where nobody is watching for the result. {@code waiting} hears of each. */
     public void waitUpTo(Duration longest, Consumer<Duration> waiting) {
         connection.backOff.waitUpTo(longest, waiting);
+    }
+
+    /** For a caller that only reads: from now on, work that would wait long for another sync fails with {@code MAIL_SERVER_BUSY}. */
+    public void giveWayToOtherSyncs() {
+        lock.giveWay();
     }
 
     /** How many of the account's mails are not yet fetched and indexed. */
@@ -108,7 +117,7 @@ public final class AccountSync implements AutoCloseable {
         while (bodies(folder -> true, Integer.MAX_VALUE) + uploadBatch() > 0) {
             listener.changed();
         }
-        store.index.add(List.of());
+        store.tidy();
         context.keyring.keepPairKeys();
     }
 
@@ -117,13 +126,20 @@ public final class AccountSync implements AutoCloseable {
         damaged.clear();
         toldOfFolders = List.of();
         store.uploads.retryRefused(account);
-        store.mail.retry(MailRow.Stage.UNOPENED);
-        store.mail.retry(MailRow.Stage.DELAYED);
+        unchanged.tryAgain();
+        store.premises.retryOthers(MailRow.Stage.UNOPENED);
+        retryDelayedMail();
+    }
+
+    /** The same, of the mail that may open without other keys or the user's help. */
+    public void retryDelayedMail() throws IOException {
+        indexer.reconsider();
+        indexer.retryDelayed();
     }
 
     /** Tells the server of all that was done here, and learns what is new in the chosen folders. */
     public void headers(Predicate<MailFolder> chosen) throws IOException {
-        lock().take(listener::waiting, () -> {
+        lock.take(() -> {
             List<MailFolder> before = store.folders.of(account);
             FolderChangePusher folderChanges = new FolderChangePusher(store, connection, listener);
             folderChanges.resumeDeletions();
@@ -145,18 +161,7 @@ public final class AccountSync implements AutoCloseable {
                     look(folder);
                 }
             }
-            Set<Long> again = new HashSet<>();
-            for (MailFolder folder : store.folders.of(account)) {
-                if (chosen.test(folder)
-                        || folder.deleted()
-                        || !store.copies.changedIn(folder.id()).isEmpty()
-                        || !store.keywords.changedIn(folder.id()).isEmpty()) {
-                    again.addAll(exchange(folder));
-                }
-            }
-            for (long target : again) {
-                exchange(store.folders.get(target));
-            }
+            exchangeAll(chosen);
             uploadBatch();
             restoreLabels();
             folderChanges.pushDeletions(deleted);
@@ -164,6 +169,35 @@ public final class AccountSync implements AutoCloseable {
             tellAlerts();
             return true;
         });
+    }
+
+    /** Those with changes from here go first, since that may change others. Of the rest, only those with news are opened. */
+    private void exchangeAll(Predicate<MailFolder> chosen) throws IOException {
+        Set<Long> unsettled = store.copies.unsettledFolders();
+        Set<Long> again = new HashSet<>();
+        List<MailFolder> rest = new ArrayList<>();
+        for (MailFolder folder : store.folders.of(account)) {
+            if (folder.deleted() || (unsettled.contains(folder.id()) && hasChanges(folder))) {
+                again.addAll(exchange(folder));
+            } else if (chosen.test(folder)) {
+                rest.add(folder);
+            }
+        }
+        rest.removeIf(folder -> again.contains(folder.id()));
+        Set<String> withoutNews = unchanged.among(rest);
+        for (MailFolder folder : rest) {
+            if (!withoutNews.contains(folder.name())) {
+                again.addAll(exchange(folder));
+            }
+        }
+        for (long target : again) {
+            exchange(store.folders.get(target));
+        }
+    }
+
+    private boolean hasChanges(MailFolder folder) throws IOException {
+        return !store.copies.changedIn(folder.id()).isEmpty()
+                || !store.keywords.changedIn(folder.id()).isEmpty();
     }
 
     private void updateFolderList() throws IOException {
@@ -178,9 +212,7 @@ public final class AccountSync implements AutoCloseable {
 
     /** Gives the server one batch of the mail that was added or copied here, and returns how many it was. {@link #headers} does one too. */
     public int uploadBatch() throws IOException {
-        return lock().take(
-                        listener::waiting,
-                        () -> new UploadPusher(context, connection, listener, this::look).pushBatch());
+        return lock.take(() -> new UploadPusher(context, connection, listener, this::look).pushBatch());
     }
 
     private void tellAlerts() {
@@ -188,8 +220,9 @@ public final class AccountSync implements AutoCloseable {
     }
 
     private void restoreLabels() throws IOException {
+        Set<Long> labels = store.labelsToRestore.labels();
         for (MailFolder label : store.folders.of(account)) {
-            List<Long> waiting = store.labelsToRestore.of(label.id());
+            List<Long> waiting = labels.contains(label.id()) ? store.labelsToRestore.of(label.id()) : List.of();
             if (!waiting.isEmpty()) {
                 try {
                     connection.retrying(() -> {
@@ -272,7 +305,10 @@ public final class AccountSync implements AutoCloseable {
     /** Fetches and indexes one batch of at most so many mails, and returns how many it was. */
     public int bodies(Predicate<MailFolder> chosen, int most) throws IOException {
         int examined = examine(chosen, most) + indexer.batchOfUploads(account);
-        if (lock().take(listener::waiting, () -> rules.onNewMail(listener::refused))) {
+        if (examined == 0 && indexer.reconsider()) {
+            examined = examine(chosen, most) + indexer.batchOfUploads(account);
+        }
+        if (lock.take(() -> rules.onNewMail(listener::refused))) {
             listener.changed();
             headers(folder -> false);
         }
@@ -280,13 +316,8 @@ public final class AccountSync implements AutoCloseable {
     }
 
     private int examine(Predicate<MailFolder> chosen, int most) throws IOException {
-        return lock().take(
-                        listener::waiting,
-                        () -> connection.retrying(() -> bodies.batch(
-                                store.folders.of(account).stream()
-                                        .filter(chosen)
-                                        .toList(),
-                                most)));
+        return lock.take(() -> connection.retrying(() ->
+                bodies.batch(store.folders.of(account).stream().filter(chosen).toList(), most)));
     }
 
     /** A draft leaves this device's own keeping only once the server's copy has come back and opened. */
@@ -341,10 +372,6 @@ public final class AccountSync implements AutoCloseable {
             exchange(store.folders.get(trash));
         }
         listener.changed();
-    }
-
-    private InterProcessLock lock() {
-        return store.lock("sync " + account);
     }
 
     public void abort() {

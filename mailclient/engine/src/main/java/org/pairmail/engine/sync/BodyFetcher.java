@@ -5,13 +5,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.pairmail.engine.mail.Progress;
 import org.pairmail.engine.mail.SizeLimit;
 import org.pairmail.engine.net.ImapSession;
 import org.pairmail.engine.net.SelectedFolder;
-import org.pairmail.engine.profile.DownloadBudget;
+import org.pairmail.engine.reading.MailLoader;
 import org.pairmail.engine.store.LocalStore;
 import org.pairmail.engine.store.MailFolder;
 import org.pairmail.engine.store.MailRow;
@@ -23,26 +25,44 @@ final class BodyFetcher {
     private final LocalStore store;
     private final ImapConnection connection;
     private final MessageIndexer indexer;
+    private final MailLoader reading;
+    private final BodyDownloader downloader;
 
-    BodyFetcher(LocalStore store, ImapConnection connection, MessageIndexer indexer) {
+    BodyFetcher(LocalStore store, ImapConnection connection, MessageIndexer indexer, MailLoader reading) {
         this.store = store;
         this.connection = connection;
         this.indexer = indexer;
+        this.reading = reading;
+        downloader = new BodyDownloader(store, reading, connection.backOff::isLasting);
     }
 
     /** Returns how many mails it was. That is 0 also if the rest must wait for another day. */
     int batch(List<MailFolder> folders, int most) throws IOException {
-        int size = Math.min(most, MessageIndexer.BATCH_MAILS);
-        List<MailFolder> readable = new ArrayList<>(folders);
-        for (List<MailRow> rows = next(readable, size); !rows.isEmpty(); rows = next(readable, size)) {
-            MailFolder folder = store.folders.get(rows.get(0).serverFolder());
-            Optional<SelectedFolder> selected = selectIfUnchanged(folder);
-            if (selected.isPresent()) {
-                return examine(folder, selected.get(), MessageIndexer.batchOf(rows));
-            }
-            readable.removeIf(other -> other.id() == folder.id());
+        Set<Long> waiting = store.mail.foldersToExamine();
+        List<MailFolder> left = new ArrayList<>(folders);
+        left.removeIf(folder -> !waiting.contains(folder.id()));
+        if (left.isEmpty()) {
+            return 0;
         }
-        return 0;
+        int size = Math.min(most, Examination.MAX_MAILS);
+        try (Examination examination = indexer.begin()) {
+            boolean goesOn = true;
+            while (goesOn && !examination.isFull() && examination.count() < size) {
+                List<MailRow> rows = next(left, size - examination.count());
+                goesOn = !rows.isEmpty();
+                if (goesOn) {
+                    MailFolder folder = store.folders.get(rows.get(0).serverFolder());
+                    left.removeIf(other -> other.id() == folder.id());
+                    Optional<SelectedFolder> selected = selectIfUnchanged(folder);
+                    if (selected.isPresent() && !fetch(examination, folder, selected.get(), rows)) {
+                        return Math.max(1, examination.count());
+                    }
+                    // Under a daily limit, the rest of this folder may come before the next.
+                    goesOn = examination.count() == 0 || !connection.budget().isLimited();
+                }
+            }
+            return examination.count();
+        }
     }
 
     /** All of one folder. Folders go in their order, but under a daily limit the account's newest mail goes first. */
@@ -74,13 +94,12 @@ final class BodyFetcher {
 
     /** Mail past the size limit is never downloaded. */
     private List<MailRow> toDownload(List<MailRow> rows) throws IOException {
-        List<MailRow> missing = new ArrayList<>();
-        for (MailRow row : rows) {
-            if (row.size() <= SizeLimit.ofMail() && !store.blobs.hasMail(row.id())) {
-                missing.add(row);
-            }
-        }
-        return missing;
+        int limit = SizeLimit.ofMail();
+        Set<Long> atHand =
+                store.blobs.atHandAmong(rows.stream().map(MailRow::id).toList());
+        return rows.stream()
+                .filter(row -> row.size() <= limit && !atHand.contains(row.id()))
+                .toList();
     }
 
     private List<MailRow> atHand(List<MailRow> rows) throws IOException {
@@ -88,21 +107,47 @@ final class BodyFetcher {
         return rows.stream().filter(row -> !missing.contains(row)).toList();
     }
 
-    /** Some servers hang up on one damaged mail. If this one answers again, the work goes on. */
-    private int examine(MailFolder folder, SelectedFolder selected, List<MailRow> rows) throws IOException {
-        DownloadBudget budget = connection.budget();
-        if (budget.isLimited()) {
-            budget.spend(toDownload(rows).stream().mapToLong(MailRow::size).sum());
-        }
+    /** Some servers hang up on one damaged mail. If this one answers again, it returns false, and the next batch goes on. */
+    private boolean fetch(Examination examination, MailFolder folder, SelectedFolder selected, List<MailRow> rows)
+            throws IOException {
+        List<MailRow> left = rows.stream().filter(row -> !examination.has(row)).toList();
+        Set<Long> sent = indexer.sentAmong(folder, left);
         try {
-            return indexer.batch(folder, selected, rows, connection.backOff::isLasting);
+            while (!left.isEmpty() && !examination.isFull()) {
+                List<MailRow> portion = BodyDownloader.firstPortionOf(left);
+                List<MailRow> missing = toDownload(portion);
+                connection
+                        .budget()
+                        .spend(missing.stream().mapToLong(MailRow::size).sum());
+                Map<Long, byte[]> small = downloader.fetchSmallTogether(selected, missing);
+                for (MailRow row : portion) {
+                    examination.add(folder, sent.contains(row.contentId()), row, openingOf(row, selected, small));
+                }
+                left = left.subList(portion.size(), left.size());
+            }
+            return true;
         } catch (Failure failure) {
             if (failure.code() != ErrorCode.MAIL_SERVER_ERROR) {
                 throw failure;
             }
             connection.reconnect();
-            return 1;
+            return false;
         }
+    }
+
+    private Examination.Opening openingOf(MailRow row, SelectedFolder selected, Map<Long, byte[]> small)
+            throws IOException {
+        byte[] source = small.get(row.id());
+        if (source != null) {
+            return () -> reading.open(row, source);
+        }
+        Optional<Failure> refusal = downloader.fetchAlone(selected, row);
+        if (refusal.isPresent()) {
+            return () -> {
+                throw refusal.get();
+            };
+        }
+        return () -> reading.open(row.id(), Progress.none());
     }
 
     private Optional<SelectedFolder> selectIfUnchanged(MailFolder folder) throws IOException {

@@ -37,7 +37,7 @@ final class ContactSightings {
             found = Stream.of("To", "Cc", "Bcc")
                     .flatMap(header -> headers.mailboxes(header).stream())
                     .map(person -> new Contacts.Sighting(person, evidence, arrival));
-        } else if (verified) {
+        } else if (mail.protection().level().isVerified()) {
             found = headers.mailboxes("From").stream()
                     .map(person -> new Contacts.Sighting(person, Contacts.Evidence.HEARD_FROM, arrival));
         } else if (headers.text("Content-Type")

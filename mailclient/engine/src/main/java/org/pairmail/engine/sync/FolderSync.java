@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.pairmail.engine.mail.FetchedHeaders;
@@ -106,10 +105,12 @@ final class FolderSync {
         if (!sameNumbers) {
             store.copies.startOver(folder.id(), selected.validity());
         }
-        Map<Long, Integer> known = store.copies.flagsIn(folder.id());
         Map<Long, Set<String>> knownKeywords = store.keywords.syncedIn(folder.id());
-        FlagListing answer = flagsOf(
-                selected, known, knownKeywords, Optional.of(folder).filter(before -> sameNumbers && before.complete()));
+        FlagListing answer =
+                sameNumbers && folder.complete() ? changesIn(folder, selected, knownKeywords) : selected.flagsSince(0);
+        Map<Long, Integer> known = answer.hasOnlyChanges()
+                ? store.copies.flagsOf(folder.id(), answer.flags().keySet())
+                : store.copies.flagsIn(folder.id());
         connection.budget().spend((long) answer.flags().size() * FLAG_LINE_BYTES);
         if (connection.session().traits().hasLabels()) {
             addSharedIds(folder, selected);
@@ -122,6 +123,28 @@ final class FolderSync {
             store.copies.noteMoved(group.getValue(), store.folders.get(group.getKey()), Map.of());
         }
         Added added = addHeaders(folder, fresh, answer);
+        boolean marked = noteMarks(folder, answer, known, knownKeywords);
+        // Mail that was left out would not be among the later changes, so the next look is at everything.
+        boolean allFound = answer.isComplete() && added.count == fresh.size();
+        int removed = store.copies.finish(folder.id(), gone, allFound, allFound ? selected.modseq() : 0);
+        if (added.count > 0 || removed > 0) {
+            DiagnosticLog.note(DiagnosticLog.Event.NEW_MAILS_IN_A_FOLDER, added.count);
+            DiagnosticLog.note(DiagnosticLog.Event.MAILS_GONE_FROM_A_FOLDER, removed);
+        }
+        if (removed > 0 || marked) {
+            listener.changed();
+        }
+
+        if (sameNumbers && added.unread > 0 && folder.role() == MailFolder.Role.INBOX) {
+            listener.arrived(added.unread);
+        }
+        return moved.keySet();
+    }
+
+    /** Returns whether the flags or keywords of any known mail have changed. */
+    private boolean noteMarks(
+            MailFolder folder, FlagListing answer, Map<Long, Integer> known, Map<Long, Set<String>> knownKeywords)
+            throws IOException {
         Map<Long, Integer> changed = new HashMap<>(answer.flags());
         changed.entrySet()
                 .removeIf(mail ->
@@ -132,42 +155,29 @@ final class FolderSync {
                 .removeIf(mail -> !known.containsKey(mail.getKey())
                         || knownKeywords.getOrDefault(mail.getKey(), Set.of()).equals(mail.getValue()));
         store.keywords.noteOnServer(folder.id(), retagged);
-        // Mail that was left out would not be among the later changes, so the next look is at everything.
-        boolean allFound = answer.isComplete() && added.count == fresh.size();
-        int removed = store.copies.finish(folder.id(), gone, allFound, allFound ? selected.modseq() : 0);
-        if (added.count > 0 || removed > 0) {
-            DiagnosticLog.note(DiagnosticLog.Event.NEW_MAILS_IN_A_FOLDER, added.count);
-            DiagnosticLog.note(DiagnosticLog.Event.MAILS_GONE_FROM_A_FOLDER, removed);
-        }
-        if (removed > 0 || !changed.isEmpty() || !retagged.isEmpty()) {
-            listener.changed();
-        }
-
-        if (sameNumbers && added.unread > 0 && folder.role() == MailFolder.Role.INBOX) {
-            listener.arrived(added.unread);
-        }
-        return moved.keySet();
+        return !changed.isEmpty() || !retagged.isEmpty();
     }
 
-    /** Only of what has changed since the look {@code before}, if that tells all. */
-    private static FlagListing flagsOf(
-            SelectedFolder selected,
-            Map<Long, Integer> known,
-            Map<Long, Set<String>> keywords,
-            Optional<MailFolder> before)
+    /** Only of what has changed since the last look, if that tells all. */
+    private FlagListing changesIn(MailFolder before, SelectedFolder selected, Map<Long, Set<String>> keywords)
             throws IOException {
-        if (before.isEmpty()) {
-            return selected.flagsSince(0);
+        long since = before.modseq();
+        int count = store.copies.counts().getOrDefault(before.id(), 0);
+        if (since > 0 && selected.modseq() == since && selected.count() == count) {
+            return new FlagListing(count, true);
         }
-        long since = before.get().modseq();
         FlagListing changes = since > 0 && selected.modseq() >= since
                 ? selected.flagsSince(since)
-                : selected.modseq() == 0 ? selected.flagsOtherThan(known, keywords) : selected.flagsSince(0);
+                : selected.modseq() == 0
+                        ? selected.flagsOtherThan(store.copies.flagsIn(before.id()), keywords)
+                        : selected.flagsSince(0);
+        if (!changes.hasOnlyChanges()) {
+            return changes;
+        }
         // What has changed says nothing of what is gone, but the count does.
-        boolean tellsAll = !changes.hasOnlyChanges()
-                || (changes.isComplete()
-                        && known.size() + absentFrom(known, changes.flags()).size() == selected.count());
-        return tellsAll ? changes : selected.flagsSince(0);
+        int fresh = changes.flags().size()
+                - store.copies.flagsOf(before.id(), changes.flags().keySet()).size();
+        return changes.isComplete() && count + fresh == selected.count() ? changes : selected.flagsSince(0);
     }
 
     /** For mail from an older store, in which each label had a copy of its own. */

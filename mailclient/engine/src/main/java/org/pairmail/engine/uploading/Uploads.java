@@ -222,7 +222,7 @@ public final class Uploads {
     public void examine(String account) {
         try {
             LocalStore store = context.store();
-            MessageIndexer indexer = new MessageIndexer(store, reading);
+            MessageIndexer indexer = new MessageIndexer(context, reading);
             int examined = store.isInTransaction() ? 0 : 1;
             while (examined > 0) {
                 examined = indexer.batchOfUploads(account);
