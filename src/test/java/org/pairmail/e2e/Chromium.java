@@ -41,6 +41,7 @@ final class Chromium implements AutoCloseable {
                         "--headless=new",
                         "--no-sandbox",
                         "--disable-gpu",
+                        "--hide-scrollbars",
                         "--disable-dev-shm-usage",
                         "--disable-background-networking",
                         "--disable-component-update",
@@ -53,6 +54,7 @@ final class Chromium implements AutoCloseable {
                         .usingDriverExecutable(new File("/usr/bin/chromedriver"))
                         .build(),
                 options);
+        driver.executeCdpCommand("Browser.setDownloadBehavior", Map.of("behavior", "deny"));
         driver.manage().timeouts().scriptTimeout(PATIENCE);
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,8 +26,10 @@ import org.openqa.selenium.virtualauthenticator.VirtualAuthenticator;
 import org.openqa.selenium.virtualauthenticator.VirtualAuthenticatorOptions;
 import org.pairmail.core.Address;
 import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
 import org.pairmail.kdc.AccessGrants;
 import org.pairmail.kdc.Administrators;
+import org.pairmail.kdc.OrganisationPins;
 import org.pairmail.kdc.ValidationErrors;
 import org.pairmail.kdc.console.ConsoleServer;
 import org.pairmail.kdc.console.Sections;
@@ -96,6 +99,11 @@ class ConsoleBrowserIT {
             }
         }
         server.invitePartner("a.very.long.address.of.an.outside.lawyer@the-chambers-of-long-names.example");
+        server.revocations().retire(server.address("gus"), false);
+        new OrganisationPins(server.administration())
+                .pin(MasterKey.generate(Curve.A512, 30, KeyServer.OPTIONS)
+                        .withDomains(List.of("other.test"))
+                        .realm());
         server.revocations().setSuspended(server.address("finn"), true);
         KeyServer.raw(server.url(), "GET", "/v1/me", Tokens.random(32), Map.of());
     }
@@ -253,6 +261,15 @@ class ConsoleBrowserIT {
 
     @Test
     void everyPageIsAccessibleAtAnyWidth() throws IOException {
+        open("/groups");
+        browser.find("[name=name]").sendKeys("Sales");
+        browser.find("[name=people]").sendKeys("ann@example.test\nbob@example.test");
+        browser.click("Make the group", "ann@example.test");
+        open("/recovery/new?address=gus%40example.test");
+        browser.find("[name=for][value=file]").click();
+        browser.find("[name=reason]").sendKeys("A customer's open order");
+        browser.find("[name=at-once]").click();
+        browser.click("Ask for the keys", "A customer's open order");
         List<String> faults = new ArrayList<>();
         Map<String, String> linked = new HashMap<>();
         List<String> waiting = new ArrayList<>();
@@ -260,6 +277,7 @@ class ConsoleBrowserIT {
                 .filter(route ->
                         route.method().equals("GET") && route.permission().isPresent())
                 .forEach(route -> waiting.add(route.path()));
+        linked.put("/people/history", url + "/people/history?address=ann%40example.test");
         waiting.addAll(List.of("/sign-in", "/no-such-page"));
         linked.put("/welcome", newLink());
         waiting.add("/welcome");
@@ -273,6 +291,9 @@ class ConsoleBrowserIT {
                     linked.putIfAbsent(target, (String) link);
                 }
             }
+            assertThat(browser.driver.findElements(By.cssSelector("[role=alert]")))
+                    .as(path)
+                    .isEmpty();
             faults.addAll(faultsOf(path));
         }
         open("/people/show?address=ann%40example.test");
@@ -281,6 +302,16 @@ class ConsoleBrowserIT {
                 .click();
         browser.await("Cancel");
         faults.addAll(faultsOf("/question"));
+        open("/invite");
+        Path list = Files.writeString(
+                server.folder.resolve("staff.csv"),
+                "Name,Email\nZo\u00eb Zhang,zoe@example.test\nAnn Archer,ann@example.test\n");
+        browser.find("[type=file]").sendKeys(list.toString());
+        browser.click("Preview", "zoe@example.test");
+        faults.addAll(faultsOf("/preview"));
+        browser.find("main button.primary").click();
+        browser.await("pairmail:invite/");
+        faults.addAll(faultsOf("/invitations"));
         open("/invite");
         browser.find("[name=address]").sendKeys("someone@elsewhere.test" + Keys.ENTER);
         browser.await("elsewhere.test");

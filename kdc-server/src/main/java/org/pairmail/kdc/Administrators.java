@@ -49,8 +49,12 @@ public final class Administrators {
     private final Actor actor;
 
     /** An account, and how it has been used. */
-    public record Summary(AdministratorRow account, int passkeys, boolean hasLink, Optional<Instant> lastSignIn) {
+    public record Summary(
+            AdministratorRow account, int passkeys, boolean hasLink, boolean closed, Optional<Instant> lastSignIn) {
         public String waysIn() {
+            if (closed) {
+                return "nothing, since the address is suspended or was retired";
+            }
             String ways = Stream.of(
                             passkeys == 0 ? "" : passkeys + (passkeys == 1 ? " passkey" : " passkeys"),
                             account.subject().isEmpty() ? "" : "sign-on",
@@ -113,6 +117,7 @@ public final class Administrators {
                                 .consoleTokens
                                 .of(ConsoleTokens.Kind.LINK, account.address())
                                 .isEmpty(),
+                        ConsoleSessions.hasLeft(transaction, account),
                         transaction
                                 .audit
                                 .last(new AuditFilter(

@@ -164,6 +164,30 @@ class AdministratorsTest extends KdcFixture {
     }
 
     @Test
+    void anAccountIsClosedWhileItsAddressIsSuspended() throws IOException {
+        invite("ann");
+        ConsoleSessions.Session session = signIn("ann");
+
+        administration.revocations().setSuspended(at("ann"), true);
+
+        assertThat(new ConsoleSessions(kdc).find(session.secret())).isEmpty();
+        assertFails(ErrorCode.REFUSED, "suspended", () -> signIn("ann"));
+        administration.revocations().setSuspended(at("ann"), false);
+        assertThat(signIn("ann").account().isOwner()).isTrue();
+    }
+
+    @Test
+    void aLeaversAccountStaysClosedWhenTheAddressIsReused() throws IOException {
+        invite("ann");
+        administration.revocations().retire(at("ann"), false);
+        moveTo(FIRST + 2, 0);
+        invite("ann");
+        String token = tokenOf(new Administrators(new Administration(kdc, FOUNDER)).newLink(at("ann")));
+
+        assertFails(ErrorCode.REFUSED, "was retired", () -> new SignInMethods(kdc, "").useLink(token));
+    }
+
+    @Test
     void turningTheConsoleOffEndsItsSessions() throws IOException {
         ConsoleSessions.Session session = signIn("ann");
 

@@ -35,8 +35,8 @@ public final class Sections {
         OrganisationPages.addTo(pages);
 
         // The key server.
-        SignOnPages.addTo(pages);
         SettingsPages.addTo(pages);
+        SignOnPages.addTo(pages);
 
         // Oversight.
         AdministratorPages.addTo(pages);

@@ -50,7 +50,7 @@ public final class AdministratorPages {
         return switch (role) {
             case OWNER -> "Can do everything.";
             case HELP_DESK -> "Can invite newcomers, revoke devices and suspend people.";
-            case AUDITOR -> "Can read every page and the audit log, and changes nothing.";
+            case AUDITOR -> "Can see people, settings and the audit log, and changes nothing.";
         };
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.pairmail.core.split.Holder;
 import org.pairmail.kdc.AuditReview;
+import org.pairmail.kdc.Recoveries;
 import org.pairmail.kdc.console.web.Html;
 import org.pairmail.kdc.console.web.Permission;
 import org.pairmail.kdc.console.web.Request;
@@ -52,6 +53,7 @@ final class Attention {
                     .get()
                     .forEach(trouble ->
                             attention.add(Html.Tone.WARNING, "This server is degraded", text(Html.sentence(trouble))));
+            attention.checkRecoveries();
             attention.checkBackup();
             attention.checkVerification();
             return attention.items;
@@ -90,6 +92,17 @@ final class Attention {
                                 "It has not confirmed this holder's latest withdrawals, so it may still serve people who lost access here. "),
                         link("Show the holders", "/holders", Permission.READ));
             }
+        }
+    }
+
+    private void checkRecoveries() {
+        int waiting = Recoveries.waiting(transaction).size();
+        if (waiting > 0 && request.may(Permission.AUDIT)) {
+            add(
+                    Html.Tone.INFO,
+                    Html.count(waiting, "recovery waits", "recoveries wait") + " for approval",
+                    text("Someone has asked for a leaver's keys. "),
+                    a("Show the requests").withHref("/recovery"));
         }
     }
 

@@ -2,6 +2,7 @@ package org.pairmail.kdc.console.web;
 
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.button;
+import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.fieldset;
 import static j2html.TagCreator.form;
@@ -12,6 +13,7 @@ import static j2html.TagCreator.option;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.select;
 import static j2html.TagCreator.span;
+import static j2html.TagCreator.summary;
 import static j2html.TagCreator.textarea;
 import static java.util.Objects.requireNonNull;
 
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a form, field by field. After a failure, its fields show what was typed. */
@@ -135,6 +138,16 @@ public final class Form {
     public Form add(DomContent content) {
         parts.add(content);
         return this;
+    }
+
+    /** Fields that few need, folded away under {@code label} until the form has failed. None of them may be required. */
+    public Form folded(String label, Consumer<Form> fields) {
+        int before = parts.size();
+        fields.accept(this);
+        List<DomContent> added = parts.subList(before, parts.size());
+        DomContent fold = details(summary(label)).with(List.copyOf(added)).withCondOpen(sent().isPresent());
+        added.clear();
+        return add(fold);
     }
 
     /** A link beside the button. */

@@ -26,6 +26,7 @@ import static j2html.TagCreator.ul;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import j2html.tags.DomContent;
+import j2html.tags.specialized.PTag;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -73,7 +74,7 @@ public final class Html {
     }
 
     /** The sentence under a page's heading. */
-    public static DomContent lead(String words) {
+    public static PTag lead(String words) {
         return p(words).withClass("lead");
     }
 

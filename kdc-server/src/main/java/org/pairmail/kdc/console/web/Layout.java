@@ -24,9 +24,11 @@ import static j2html.TagCreator.ul;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import j2html.tags.DomContent;
+import j2html.tags.specialized.PTag;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.pairmail.kdc.store.AdministratorRow;
 import org.pairmail.support.Failure;
 
@@ -38,13 +40,16 @@ final class Layout {
 
     static Response page(Request request, boolean withMenu, String title, String notice, DomContent... content)
             throws IOException {
+        // The sentence under the heading stays there, above any notice.
+        int leading = content.length > 0 && content[0] instanceof PTag ? 1 : 0;
         DomContent page = main(
                         h1(title),
+                        each(Stream.of(content).limit(leading)),
                         notice.isEmpty()
                                 ? each()
                                 : div(p(notice)).withClass("notice good").attr("role", "status"),
                         each(request.rejection.stream().map(rejection -> Html.error(rejection.failure()))),
-                        each(content))
+                        each(Stream.of(content).skip(leading)))
                 .withId("main");
         return document(
                 (request.rejection.isPresent() ? "Error: " : "") + title,
