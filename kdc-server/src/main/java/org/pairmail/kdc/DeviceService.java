@@ -107,7 +107,8 @@ public final class DeviceService {
                 kdc.isHolder() && SelfService.isOn(transaction),
                 move.successor(),
                 move.due(),
-                move.lastPeriod().orElse(ServerNotices.NO_LAST_PERIOD));
+                move.lastPeriod().orElse(ServerNotices.NO_LAST_PERIOD),
+ transaction.invitations.reinvitationToTell(device));
     }
 
     /** Empty for a partner, and for everyone while the directory is off. */

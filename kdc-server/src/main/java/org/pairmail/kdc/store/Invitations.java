@@ -16,7 +16,7 @@ public final class Invitations {
     /** In place of the inviter of a device that came with no invitation. */
     public static final String BY_VOUCHERS = "vouchers";
 
-    private static final Duration TOLD_FOR = Duration.ofDays(14);
+    private static final Duration TOLD_FOR = Duration.ofDays(7);
 
     private final AuthenticatedRows rows;
     private final Instant now;
@@ -79,7 +79,7 @@ public final class Invitations {
 
     /**
      * When that last happened since the device was enrolled, in Unix seconds, or 0. A device is told until it has been
-     * seen two weeks later, so also one that was switched off.
+     * seen a week later, so also one that was switched off.
      */
     public long reinvitationToTell(DeviceRow device) {
         return rows.find(Table.REINVITATIONS, "address", device.address())

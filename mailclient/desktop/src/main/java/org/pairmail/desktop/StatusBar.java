@@ -124,6 +124,15 @@ final class StatusBar {
                                 "show-holders",
                                 Controls.button(Messages.of("main.showHolders"), Feather.SERVER, page::openKeys))),
                 lasting(
+                        "invited",
+                        Feather.ALERT_TRIANGLE,
+                        notices.map(now -> now.invited()
+                                .map(time -> Messages.of("main.invited", Messages.dateAndTime(time)))
+                                .orElse("")),
+                        named(
+                                "show-devices",
+                                Controls.button(Messages.of("main.showDevices"), Feather.MONITOR, page::openKeys))),
+                lasting(
                         "move-due",
                         Feather.INFO,
                         notices.map(now -> now.moveDue() ? Messages.of("main.moveDue") : ""),

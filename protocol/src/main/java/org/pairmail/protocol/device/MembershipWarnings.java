@@ -1,4 +1,5 @@
 package org.pairmail.protocol.device;
+import java.time.Instant;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +26,13 @@ final class MembershipWarnings {
                             ErrorCode.KEY_RUNS_OUT,
                             (enrolment.hasHolders() ? "your realm's holders say" : "your key server says")
                                     + " that a move to a new realm is due; ask your administrator for an invitation to it, and for its fingerprint"));
+        }
+        if (!enrolment.hasLeft() && notices.invitedAt() != 0) {
+            warnings.add(new Failure(
+                    ErrorCode.NEW_INVITATION,
+                    "at " + Instant.ofEpochSecond(notices.invitedAt())
+                            + " an administrator made an invitation with which another device can read your mail."
+                            + " If you did not ask for it, tell whoever answers for the key server, and see: pairmail devices"));
         }
         return warnings;
     }

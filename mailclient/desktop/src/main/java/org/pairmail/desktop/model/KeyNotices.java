@@ -1,4 +1,8 @@
 package org.pairmail.desktop.model;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Comparator;
+import org.pairmail.support.ErrorCode;
 
 import java.util.List;
 import org.pairmail.engine.vault.Keyring;
@@ -11,9 +15,10 @@ import org.pairmail.support.Failure;
  *
  * @param liars the names of the holders that have given a false answer
  * @param moveDue whether a realm asks its people to move to a new one
+ * @param invited when an administrator lately made an invitation for one of this profile's addresses
  */
-public record KeyNotices(List<String> liars, boolean moveDue) {
-    static final KeyNotices NONE = new KeyNotices(List.of(), false);
+public record KeyNotices(List<String> liars, boolean moveDue, Optional<Instant> invited) {
+    static final KeyNotices NONE = new KeyNotices(List.of(), false, Optional.empty());
 
     /** It asks no server. */
     static KeyNotices of(Keyring keyring) {
@@ -28,7 +33,13 @@ public record KeyNotices(List<String> liars, boolean moveDue) {
                         .toList(),
                 all.stream()
                         .anyMatch(membership ->
-                                membership.memberStatus().notices().moveDue()));
+                                membership.memberStatus().notices().moveDue()),
+                all.stream()
+                        .filter(membership -> membership.warnings().stream()
+                                .anyMatch(warning -> warning.code() == ErrorCode.NEW_INVITATION))
+                        .map(membership -> Instant.ofEpochSecond(
+                                membership.memberStatus().notices().invitedAt()))
+                        .max(Comparator.naturalOrder()));
     }
 
     /** The problems that these notices do not tell already. */
