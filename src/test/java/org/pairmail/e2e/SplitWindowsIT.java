@@ -1,4 +1,6 @@
 package org.pairmail.e2e;
+import org.pairmail.support.Failure;
+import org.pairmail.support.ErrorCode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -276,6 +278,17 @@ class SplitWindowsIT extends FakeSplitCase {
         ui.await(Messages.of("moved.title"));
         fire(ButtonType.OK.getText());
         assertThat(membership().realmId()).isEqualTo(invitation.realmId());
+    }
+
+    @Test
+    void theWindowTellsOfAnAdministratorsInvitation() throws Exception {
+        enrolled(2, 3).forEach(holder -> holder.says.add("invited-at 1800000000"));
+        membership().refresh();
+        showMail();
+
+        assertThat(wordsIn("#invited")).contains("2027");
+        look("invited", "#invited");
+        assertThat(keyring.renew()).extracting(Failure::code).containsExactly(ErrorCode.NEW_INVITATION);
     }
 
     @Test
