@@ -23,7 +23,8 @@ class ConsoleAtAHolderTest extends HoldersCase {
 
     @BeforeAll
     void startConsole() throws IOException {
-        console = ConsoleFixture.on(Kdc.open(holders.folders.folder("h1"), KeyServer.OPTIONS, holders.clock), h1.secrets);
+        console =
+                ConsoleFixture.on(Kdc.open(holders.folders.folder("h1"), KeyServer.OPTIONS, holders.clock), h1.secrets);
         owner = console.signIn(ConsoleRole.OWNER);
     }
 
@@ -46,10 +47,12 @@ class ConsoleAtAHolderTest extends HoldersCase {
 
     @Test
     void anInvitationSaysHowManyItTakes() throws IOException {
-        Page page = owner.get("/invite").submit("Invite", "address", WireDevice.newAddress().toString());
+        Page page = owner.get("/invite")
+                .submit("Invite", "address", WireDevice.newAddress().toString());
 
         assertThat(page.text()).contains("invitations from 2 holders");
-        assertThat(Invitation.parse(page.html.select(".copyable code").text()).ofHolder()).isTrue();
+        assertThat(Invitation.parse(page.html.select(".copyable code").text()).ofHolder())
+                .isTrue();
     }
 
     @Test
@@ -59,7 +62,10 @@ class ConsoleAtAHolderTest extends HoldersCase {
         show(address).submit("Suspend").submit("Suspend");
         h1.awaitAppliedBy(address, holders.all);
 
-        assertThat(owner.get("/holders").html.select("tr:contains(" + address + ")").text())
+        assertThat(owner.get("/holders")
+                        .html
+                        .select("tr:contains(" + address + ")")
+                        .text())
                 .contains("Holds", "Applied by h1, h2, h3");
     }
 
@@ -71,11 +77,12 @@ class ConsoleAtAHolderTest extends HoldersCase {
         assertThat(show(address).text()).doesNotContain("does not hold");
 
         for (RunningHolders.Server other : List.of(h2, h3)) {
-            other.withdrawals().lift(Set.of(h1.withdrawals().newest(0, 100).stream()
-                    .filter(entry -> entry.withdrawal().address().equals(address.toString()))
-                    .findFirst()
-                    .orElseThrow()
-                    .id()));
+            other.withdrawals()
+                    .lift(Set.of(h1.withdrawals().newest(0, 100).stream()
+                            .filter(entry -> entry.withdrawal().address().equals(address.toString()))
+                            .findFirst()
+                            .orElseThrow()
+                            .id()));
         }
         h1.awaitAppliedBy(address, List.of(h1));
 
@@ -106,6 +113,7 @@ class ConsoleAtAHolderTest extends HoldersCase {
 
     @Test
     void aHoldersUrlStaysTheRosters() throws IOException {
-        assertThat(owner.post("/settings/url", "url", "https://other.test").error()).contains("roster");
+        assertThat(owner.post("/settings/url", "url", "https://other.test").error())
+                .contains("roster");
     }
 }

@@ -1,7 +1,7 @@
 package org.pairmail.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URI;
@@ -59,7 +59,9 @@ class ConsoleMailingTest {
     }
 
     private static List<String> threePeople() {
-        return Stream.generate(() -> "p" + NAMES.incrementAndGet() + "@example.test").limit(3).toList();
+        return Stream.generate(() -> "p" + NAMES.incrementAndGet() + "@example.test")
+                .limit(3)
+                .toList();
     }
 
     private static Page invite(List<String> people) throws IOException {
@@ -93,7 +95,10 @@ class ConsoleMailingTest {
 
         assertThat(mailed()).isEqualTo(people);
         assertThat(console.kdc.database.read(SelfService::isOn)).isFalse();
-        assertThat(console.audit()).filteredOn(entry -> entry.action().equals("mail")).extracting(AuditEntry::address).containsAll(people);
+        assertThat(console.audit())
+                .filteredOn(entry -> entry.action().equals("mail"))
+                .extracting(AuditEntry::address)
+                .containsAll(people);
     }
 
     @Test

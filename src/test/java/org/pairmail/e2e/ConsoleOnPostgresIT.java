@@ -1,7 +1,7 @@
 package org.pairmail.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -19,23 +19,34 @@ import org.pairmail.kdc.store.DatabaseUrl;
 class ConsoleOnPostgresIT {
     @Test
     void anUploadedListIsFoundPageByPage(@TempDir Path folder) throws Exception {
-        try (ConsoleFixture console = ConsoleFixture.start(folder, Optional.of(DatabaseUrl.postgresql(Postgres.newDatabase())))) {
+        try (ConsoleFixture console =
+                ConsoleFixture.start(folder, Optional.of(DatabaseUrl.postgresql(Postgres.newDatabase())))) {
             ConsoleClient owner = console.signIn(ConsoleRole.OWNER);
             assertThat(owner.get("/people").text()).contains("Nobody has been invited");
             String list = IntStream.range(10, 70)
                     .mapToObj(i -> "p" + i + "@example.test,Åsa Öst " + i + ",Läb\n")
                     .collect(Collectors.joining("", "E-mail,Name,Department\n", ""));
 
-            owner.get("/invite").upload("Preview", "staff.csv", list.getBytes(UTF_8)).submit("Invite 60 people");
-            owner.get("/people?q=p69").follow("p69@example.test").submit("Retire").submit("Retire");
+            owner.get("/invite")
+                    .upload("Preview", "staff.csv", list.getBytes(UTF_8))
+                    .submit("Invite 60 people");
+            owner.get("/people?q=p69")
+                    .follow("p69@example.test")
+                    .submit("Retire")
+                    .submit("Retire");
 
-            for (Page first : List.of(owner.get("/people"), owner.get("/people?q=ost"), owner.get("/groups").follow("Läb"))) {
+            for (Page first : List.of(
+                    owner.get("/people"),
+                    owner.get("/people?q=ost"),
+                    owner.get("/groups").follow("Läb"))) {
                 assertThat(first.follow("Next page").html.select("tbody a").eachText())
                         .hasSize(9)
                         .startsWith("p60@example.test")
                         .endsWith("p68@example.test");
             }
-            assertThat(owner.get("/people?list=retired").follow("p69@example.test").text())
+            assertThat(owner.get("/people?list=retired")
+                            .follow("p69@example.test")
+                            .text())
                     .contains("retire", "console:owner@example.test");
             assertThat(console.problems).isEmpty();
         }

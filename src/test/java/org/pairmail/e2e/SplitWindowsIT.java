@@ -1,6 +1,4 @@
 package org.pairmail.e2e;
-import org.pairmail.support.Failure;
-import org.pairmail.support.ErrorCode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +33,8 @@ import org.pairmail.engine.net.Discovery;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.kdc.CodeMailer;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.support.ErrorCode;
+import org.pairmail.support.Failure;
 import org.pairmail.support.MailEndpoint;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;

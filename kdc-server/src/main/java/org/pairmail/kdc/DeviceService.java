@@ -108,7 +108,7 @@ public final class DeviceService {
                 move.successor(),
                 move.due(),
                 move.lastPeriod().orElse(ServerNotices.NO_LAST_PERIOD),
- transaction.invitations.reinvitationToTell(device));
+                transaction.invitations.reinvitationToTell(device));
     }
 
     /** Empty for a partner, and for everyone while the directory is off. */

@@ -1,8 +1,8 @@
 package org.pairmail.kdc;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,7 +37,8 @@ class ConsoleInvitingTest extends ConsolePagesCase {
     void aNewcomersInvitationEnrols() throws IOException {
         String address = newAddress();
 
-        Invitation invitation = invitationsOn(helpDesk.get("/invite").submit("Invite", "address", address, "name", "Åsa"))
+        Invitation invitation = invitationsOn(
+                        helpDesk.get("/invite").submit("Invite", "address", address, "name", "Åsa"))
                 .get(0);
         enrol(invitation, "laptop");
 
@@ -61,7 +62,8 @@ class ConsoleInvitingTest extends ConsolePagesCase {
         String address = enrolled();
         Page question = show(owner, address).submit("Invite");
         String[] fields = Stream.of("rows", "digest", "days")
-                .flatMap(name -> Stream.of(name, question.html.select("[name=" + name + "]").val()))
+                .flatMap(name -> Stream.of(
+                        name, question.html.select("[name=" + name + "]").val()))
                 .toArray(String[]::new);
 
         Page refusal = helpDesk.post("/invite/confirm", fields);
@@ -79,7 +81,8 @@ class ConsoleInvitingTest extends ConsolePagesCase {
 
         Page preview = preview(
                 helpDesk,
-                "Name;E-mail;Department\r\nKim Old;" + known + ";Legal\r\nNia New;" + fresh + ";Sales\r\n;" + fresh + ";Legal\r\n");
+                "Name;E-mail;Department\r\nKim Old;" + known + ";Legal\r\nNia New;" + fresh + ";Sales\r\n;" + fresh
+                        + ";Legal\r\n");
         assertThat(preview.html.select("tbody tr").eachText())
                 .containsExactly(
                         known + " Kim Old Legal Left out Has a device. Changes the directory.",
@@ -87,8 +90,11 @@ class ConsoleInvitingTest extends ConsolePagesCase {
         assertThat(logged()).isEqualTo(before);
         Page result = preview.submit("Invite 1 person");
 
-        assertThat(invitationsOn(result)).extracting(each -> each.address().toString()).containsExactly(fresh);
-        assertThat(detailsOf(known).item().described()).isEqualTo(new DirectoryEntry(known, "Kim Old", List.of("Legal")));
+        assertThat(invitationsOn(result))
+                .extracting(each -> each.address().toString())
+                .containsExactly(fresh);
+        assertThat(detailsOf(known).item().described())
+                .isEqualTo(new DirectoryEntry(known, "Kim Old", List.of("Legal")));
         assertThat(detailsOf(fresh).item().described().groups()).containsExactly("Sales", "Legal");
     }
 
@@ -139,7 +145,18 @@ class ConsoleInvitingTest extends ConsolePagesCase {
         byte[] list = ("Jörg,boss@example.test," + address + ",Küche\n").getBytes(ISO_8859_1);
 
         Page preview = owner.get("/invite")
-                .upload("Preview", "a.csv", list, "column", "3", "name-column", "1", "group-column", "4", "encoding", "windows-1252");
+                .upload(
+                        "Preview",
+                        "a.csv",
+                        list,
+                        "column",
+                        "3",
+                        "name-column",
+                        "1",
+                        "group-column",
+                        "4",
+                        "encoding",
+                        "windows-1252");
 
         assertThat(preview.html.select("tbody tr").eachText()).containsExactly(address + " Jörg Küche Invited");
     }
@@ -156,7 +173,9 @@ class ConsoleInvitingTest extends ConsolePagesCase {
 
     @Test
     void anOversizedListIsRefused() throws IOException {
-        String list = IntStream.rangeClosed(0, 5000).mapToObj(i -> "x" + i + "@example.test\n").collect(Collectors.joining());
+        String list = IntStream.rangeClosed(0, 5000)
+                .mapToObj(i -> "x" + i + "@example.test\n")
+                .collect(Collectors.joining());
 
         assertThat(preview(owner, list).error()).contains("5,000 rows at a time");
     }
@@ -185,7 +204,9 @@ class ConsoleInvitingTest extends ConsolePagesCase {
 
         Page preview = helpDesk.get("/people?list=no-key").submit("Invite those with no open invitation");
 
-        assertThat(preview.html.select("tbody td:first-child").eachText()).contains(without).doesNotContain(waiting);
+        assertThat(preview.html.select("tbody td:first-child").eachText())
+                .contains(without)
+                .doesNotContain(waiting);
     }
 
     @Test

@@ -21,7 +21,9 @@ class ConsolePeopleTest extends ConsolePagesCase {
         for (int i = 0; i < 51; i++) {
             many.add(new AccessGrants.Invitee(Address.parse(newAddress()), "", "Zoë Paged"));
         }
-        console.administration.grants().invite(many, AccessGrants.Terms.usual(Duration.ofDays(1)), new ValidationErrors());
+        console.administration
+                .grants()
+                .invite(many, AccessGrants.Terms.usual(Duration.ofDays(1)), new ValidationErrors());
 
         Page first = auditor.get("/people").submit("Search", "q", "zoe pag");
         Page second = first.follow("Next page");
@@ -83,10 +85,12 @@ class ConsolePeopleTest extends ConsolePagesCase {
         String address = newAddress();
         String laptop = enrol(invite(address), "laptop");
         DeviceService devices = new DeviceService(console.kdc, new RequestGuard(console.kdc));
-        String phone = devices.of("", enrol(devices.inviteDevice("", laptop), "phone"), 0).device();
+        String phone = devices.of("", enrol(devices.inviteDevice("", laptop), "phone"), 0)
+                .device();
         enrol(devices.inviteDevice("", laptop), "tablet");
 
-        Page question = helpDesk.post("/people/revoke", "device", devices.of("", laptop, 0).device());
+        Page question = helpDesk.post(
+                "/people/revoke", "device", devices.of("", laptop, 0).device());
         assertThat(question.text()).contains("“tablet”", "may have let it in");
         question.submit("Revoke", "keep", phone);
 
@@ -108,10 +112,16 @@ class ConsolePeopleTest extends ConsolePagesCase {
 
     @Test
     void aMailboxsMembersChange() throws IOException {
-        List<String> people = List.of(enrolled(), enrolled(), enrolled()).stream().sorted().toList();
+        List<String> people =
+                List.of(enrolled(), enrolled(), enrolled()).stream().sorted().toList();
         String mailbox = newAddress();
         Page page = helpDesk.get("/mailboxes")
-                .submit("Make the mailbox", "address", mailbox, "people", people.get(0) + ", \"Berg, Ida\" <" + people.get(1) + ">");
+                .submit(
+                        "Make the mailbox",
+                        "address",
+                        mailbox,
+                        "people",
+                        people.get(0) + ", \"Berg, Ida\" <" + people.get(1) + ">");
 
         page.submit("Add members", "people", people.get(2)).submit("Remove").submit("Remove");
 
@@ -136,7 +146,8 @@ class ConsolePeopleTest extends ConsolePagesCase {
     void oneUnknownAddressMakesNoGroup() throws IOException {
         String known = enrolled();
 
-        Page page = owner.get("/groups").submit("Make the group", "name", "Half", "people", known + " nobody@example.test");
+        Page page =
+                owner.get("/groups").submit("Make the group", "name", "Half", "people", known + " nobody@example.test");
 
         assertThat(page.error()).contains("nobody@example.test is not a member").doesNotContain("pairmail kdc");
         assertThat(detailsOf(known).item().described().groups()).isEmpty();
@@ -147,8 +158,11 @@ class ConsolePeopleTest extends ConsolePagesCase {
         String address = enrolled();
         show(owner, address).submit("Save", "name", "Ann");
 
-        assertThat(show(owner, address).submit("Save", "name", "x".repeat(101)).error()).contains("at most 100");
-        assertThat(show(owner, address).submit("Save", "name", "Bo", "groups", "g\n".repeat(51)).error())
+        assertThat(show(owner, address).submit("Save", "name", "x".repeat(101)).error())
+                .contains("at most 100");
+        assertThat(show(owner, address)
+                        .submit("Save", "name", "Bo", "groups", "g\n".repeat(51))
+                        .error())
                 .contains("at most 50");
         assertThat(detailsOf(address).item().described().name()).isEqualTo("Ann");
     }
@@ -172,7 +186,13 @@ class ConsolePeopleTest extends ConsolePagesCase {
     void anAuditorIsOfferedNoAct() throws IOException {
         String address = enrolled();
         for (String path : List.of(
-                PeopleTables.urlOf(address), "/people?list=no-key", "/groups", "/mailboxes", "/partners", "/settings", "/mail")) {
+                PeopleTables.urlOf(address),
+                "/people?list=no-key",
+                "/groups",
+                "/mailboxes",
+                "/partners",
+                "/settings",
+                "/mail")) {
             Page page = auditor.get(path);
 
             assertThat(page.status()).as(path).isEqualTo(200);

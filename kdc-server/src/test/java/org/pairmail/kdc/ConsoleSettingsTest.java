@@ -25,10 +25,20 @@ class ConsoleSettingsTest extends ConsolePagesCase {
         String credential = enrol(invite(newAddress()), "laptop");
 
         owner.get("/settings")
-                .submit("Save for devices", "imap", "imap.example.test", "smtp", "smtp.example.test:587", "localpart", "on", "google", "id, secret");
+                .submit(
+                        "Save for devices",
+                        "imap",
+                        "imap.example.test",
+                        "smtp",
+                        "smtp.example.test:587",
+                        "localpart",
+                        "on",
+                        "google",
+                        "id, secret");
 
         MemberStatus status = new DeviceService(console.kdc, new RequestGuard(console.kdc)).of("", credential, 0);
-        assertThat(status.mailServers()).isEqualTo("imap.example.test:993 tls smtp.example.test:587 starttls localpart");
+        assertThat(status.mailServers())
+                .isEqualTo("imap.example.test:993 tls smtp.example.test:587 starttls localpart");
         assertThat(status.oauthClients()).containsEntry("google", "id secret");
     }
 
@@ -75,10 +85,17 @@ class ConsoleSettingsTest extends ConsolePagesCase {
 
     @Test
     void scimsTokenWorksUntilItIsRevoked() throws IOException {
-        String token = owner.get("/scim").submit("Make a token").html.select(".copyable code").last().text();
+        String token = owner.get("/scim")
+                .submit("Make a token")
+                .html
+                .select(".copyable code")
+                .last()
+                .text();
         Database.Work<Actor> use = transaction -> ScimSetup.authenticate(transaction, token, "");
 
-        assertThat(auditor.get("/scim").text()).contains(console.kdc.database.read(use).name()).doesNotContain(token);
+        assertThat(auditor.get("/scim").text())
+                .contains(console.kdc.database.read(use).name())
+                .doesNotContain(token);
         owner.get("/scim").submit("Revoke the token").submit("Revoke it");
 
         assertThatThrownBy(() -> console.kdc.database.read(use)).isInstanceOf(Refusal.class);

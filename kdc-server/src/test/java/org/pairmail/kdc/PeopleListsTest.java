@@ -1,7 +1,7 @@
 package org.pairmail.kdc;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,7 +48,8 @@ class PeopleListsTest extends KdcFixture {
         add("j.weiss", "Jürgen Maria Weiß");
         add("ida", "Ida Işık");
 
-        for (String typed : List.of("JURG", "weiß", "maria wei", "Weiss, Jürgen", "jürgen weiss", "j.weiss@example.test")) {
+        for (String typed :
+                List.of("JURG", "weiß", "maria wei", "Weiss, Jürgen", "jürgen weiss", "j.weiss@example.test")) {
             assertThat(all(Listing.search(typed))).as(typed).containsExactly("j.weiss");
         }
         assertThat(all(Listing.search("ISIK"))).containsExactly("ida");

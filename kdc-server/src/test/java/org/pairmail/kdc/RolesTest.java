@@ -1,5 +1,4 @@
 package org.pairmail.kdc;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,7 +41,10 @@ class RolesTest extends KdcFixture {
     }
 
     private long toldTo(String credential) throws IOException {
-        return new DeviceService(kdc, new RequestGuard(kdc)).of("", credential, 0).notices().invitedAt();
+        return new DeviceService(kdc, new RequestGuard(kdc))
+                .of("", credential, 0)
+                .notices()
+                .invitedAt();
     }
 
     private static List<AccessGrants.Invitee> list(String... names) throws IOException {

@@ -4,6 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -113,20 +114,32 @@ final class AuthenticatedRows {
 
     /** In place of any row with the same primary key. */
     void put(RowValues row) {
-        Table table = row.table();
+        putAll(row.table(), List.of(row));
+    }
+
+    /** In one statement, so for a few hundred rows at most, with distinct keys. */
+    void putAll(Table table, List<RowValues> rows) {
         List<String> columns = new ArrayList<>(table.columns());
         columns.add("mac");
-        List<Object> values = new ArrayList<>(row.values());
-        values.add(key.macOf(row));
+        List<Object> values = new ArrayList<>();
+        for (RowValues row : rows) {
+            values.addAll(row.values());
+            values.add(key.macOf(row));
+        }
         handle.execute(
-                "INSERT INTO " + table.sqlName() + " (" + String.join(", ", columns) + ") VALUES (?"
-                        + ", ?".repeat(columns.size() - 1) + ") ON CONFLICT (" + String.join(", ", table.primaryKey())
+                "INSERT INTO " + table.sqlName() + " (" + String.join(", ", columns) + ") VALUES "
+                        + placeholders(rows.size(), columns.size()) + " ON CONFLICT ("
+                        + String.join(", ", table.primaryKey())
                         + ") DO UPDATE SET "
                         + columns.stream()
                                 .skip(table.primaryKey().size())
                                 .map(column -> column + " = excluded." + column)
                                 .collect(Collectors.joining(", ")),
                 values.toArray());
+    }
+
+    static String placeholders(int rows, int columns) {
+        return String.join(", ", Collections.nCopies(rows, "(?" + ", ?".repeat(columns - 1) + ")"));
     }
 
     /** Returns how many rows there were, authentic or not. */

@@ -144,14 +144,13 @@ public final class DatabaseDump {
         BufferedReader lines = new BufferedReader(new InputStreamReader(dump, UTF_8));
         lines.readLine();
         List<String> addresses = new ArrayList<>();
+        BulkInsert insert = new BulkInsert(transaction);
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             JsonNode parsed = JSON.readTree(line);
             String name = parsed.path("table").asText();
             JsonNode row = parsed.path("row");
             if (name.equals(AUDIT)) {
-                transaction.handle.execute(
-                        "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                        valuesOf(row, AuditEntry.FIELD_NAMES).toArray());
+                insert.addAuditEntry(valuesOf(row, AuditEntry.FIELD_NAMES));
             } else if (name.equals(HEAD)) {
                 transaction.audit.setHead(new AuditHead(
                         row.path("number").asLong(), row.path("hash").asText()));
@@ -161,12 +160,13 @@ public final class DatabaseDump {
                         .findFirst()
                         .orElseThrow(() ->
                                 new Failure(ErrorCode.DAMAGED, "the backup is not one of a key server's database"));
-                transaction.rows.put(new RowValues(table, valuesOf(row, table.columns())));
+                insert.add(new RowValues(table, valuesOf(row, table.columns())));
                 if (table == Table.ADDRESSES) {
                     addresses.add(row.path("address").asText());
                 }
             }
         }
+        insert.flush();
         transaction.addresses.index.reset(addresses);
     }
 

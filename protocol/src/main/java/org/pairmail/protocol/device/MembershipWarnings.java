@@ -1,7 +1,7 @@
 package org.pairmail.protocol.device;
-import java.time.Instant;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.pairmail.protocol.ServerNotices;
@@ -28,11 +28,12 @@ final class MembershipWarnings {
                                     + " that a move to a new realm is due; ask your administrator for an invitation to it, and for its fingerprint"));
         }
         if (!enrolment.hasLeft() && notices.invitedAt() != 0) {
-            warnings.add(new Failure(
-                    ErrorCode.NEW_INVITATION,
-                    "at " + Instant.ofEpochSecond(notices.invitedAt())
-                            + " an administrator made an invitation with which another device can read your mail."
-                            + " If you did not ask for it, tell whoever answers for the key server, and see: pairmail devices"));
+            warnings.add(
+                    new Failure(
+                            ErrorCode.NEW_INVITATION,
+                            "at " + Instant.ofEpochSecond(notices.invitedAt())
+                                    + " an administrator made an invitation with which another device can read your mail."
+                                    + " If you did not ask for it, tell whoever answers for the key server, and see: pairmail devices"));
         }
         return warnings;
     }

@@ -1,13 +1,13 @@
 package org.pairmail.desktop.model;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.Comparator;
-import org.pairmail.support.ErrorCode;
 
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.pairmail.engine.vault.Keyring;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.protocol.holders.KnownHolder;
+import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
 /**
