@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** The boundaries of docs/architecture.md. */
 class ArchitectureIT {
     private static final JavaClasses ALL = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/test-classes/"))
+            .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("-tests.jar"))
             .importPackages("org.pairmail");
     private static final String CORE = "org.pairmail.core..";
 
