@@ -15,6 +15,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.pairmail.benchmarks.AttachmentBenchmark;
 import org.pairmail.benchmarks.BridgeBenchmark;
 import org.pairmail.benchmarks.CommandBenchmark;
+import org.pairmail.benchmarks.ConsoleBenchmark;
 import org.pairmail.benchmarks.DelegationBenchmark;
 import org.pairmail.benchmarks.FirstScreenBenchmark;
 import org.pairmail.benchmarks.HeaderSyncBenchmark;
@@ -29,7 +30,7 @@ import org.pairmail.benchmarks.processes.Work;
 /** How long each point is measured. */
 enum Effort {
     FULL(
-            "Full run. Whole processes: 3 to 21 runs, and one for counts, memory and Thunderbird's first sync. A goal's other points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s. Over a mail server: 1 fork, with 2 calls to warm up and 5 timed. A SCIM import: 1 fork, with 10,000 people to warm up and 3 imports timed. Ten times the input: 1 fork, with 8 s of warm-up and 5 samples of 0.5 s. Relaying: 16 s of warm-up and 10 samples of 1 s. A mix's hop of 512 packets: 3 calls to warm up and 10 timed. Delegation: 6 s of warm-up and 5 samples of 0.7 s. The other papers' long rows: timed once, or 3 times for a goal."),
+            "Full run. Whole processes: 3 to 21 runs, and one for counts, memory and Thunderbird's first sync. A goal's other points: 2 forks, each with 3 s of warm-up and 5 samples of 0.7 s. Other points: 1 fork, with 1.5 s of warm-up and 5 samples of 0.25 s. Calls that take seconds: timed singly, 3 times, or 10 for a goal. The key server: 40 s of warm-up and 10 samples of 1.5 s. Over a mail server: 1 fork, with 2 calls to warm up and 5 timed. A SCIM import: 1 fork, with 10,000 people to warm up and 3 imports timed. The console: one JVM, with 4 s of warm-up for each database, and for each page 0.2 s more and 6 samples of 0.1 s. Ten times the input: 1 fork, with 8 s of warm-up and 5 samples of 0.5 s. Relaying: 16 s of warm-up and 10 samples of 1 s. A mix's hop of 512 packets: 3 calls to warm up and 10 timed. Delegation: 6 s of warm-up and 5 samples of 0.7 s. The other papers' long rows: timed once, or 3 times for a goal."),
     QUICK(
             "Quick run. A goal's points: 1 fork, with 1 s of warm-up and 4 samples of 0.2 s. Other points share one JVM, with 0.25 s of warm-up and 3 samples of 0.06 s. Calls that take seconds: timed once, or 3 times for a goal. The key server has 3 s of warm-up, which is too little for its JIT compiler. 1,000 recipients, 100,000 members, the client's scale, ten times the input, and the other papers' slow points are left to the full run."),
     ONCE("Each benchmark ran once, cold and at its smallest size, to see that it works. The figures mean nothing.");
@@ -41,6 +42,7 @@ enum Effort {
             CommandBenchmark.class, Map.of("mebibytes", "2"),
             AttachmentBenchmark.class, Map.of("megabytes", "2"),
             MixHopBenchmark.class, Map.of("packets", "8"),
+            ConsoleBenchmark.class, Map.of("people", "5000"),
             ScimBenchmark.class, Map.of("people", "100"));
 
     final String description;
@@ -67,6 +69,7 @@ enum Effort {
                 || (this == QUICK
                         && (point.needsMailServer()
                                 || point.benchmark().equals(FirstScreenBenchmark.class)
+                                || point.benchmark().equals(ConsoleBenchmark.class)
                                 || point.benchmark().equals(ScimBenchmark.class)
                                 || point.uses("100000")
                                 || point.uses("10000")
@@ -104,6 +107,10 @@ enum Effort {
         boolean full = this == FULL;
         if (point.needsMailServer()) {
             return singly(2, 5).forks(1);
+        }
+        if (point.benchmark().equals(ConsoleBenchmark.class)) {
+            // A fork would have to fill its database again.
+            return timed(0, 200, 6, 100);
         }
         if (point.benchmark().equals(ScimBenchmark.class)) {
             // It warms itself up. One large import is as many requests as ten small ones.

@@ -60,6 +60,7 @@ final class Goals {
         goals.addAll(atScale());
         goals.addAll(BridgeGoals.all());
         goals.addAll(ScimGoals.all());
+        goals.addAll(ConsoleGoals.all());
         goals.addAll(SenderProofGoals.against(firstContact("issue")));
         goals.addAll(GatewayTables.goals());
         for (String input : ScalingBenchmark.INPUTS) {

@@ -15,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.pairmail.benchmarks.ConsoleBenchmark;
+import org.pairmail.benchmarks.LocalPostgres;
 import org.pairmail.benchmarks.Mbsync;
 import org.pairmail.benchmarks.RealMailServer;
 import org.pairmail.benchmarks.processes.Display;
@@ -44,6 +46,9 @@ final class Machine {
         }
         if (!RealMailServer.isAvailable()) {
             absent.put(MAIL_SERVER, "they need Debian's packages, and root");
+        }
+        if (!LocalPostgres.isInstalled()) {
+            absent.put(ConsoleBenchmark.POSTGRESQL, "it needs Debian's package postgresql");
         }
         if (!Mbsync.isInstalled()) {
             absent.put(MBSYNC, "it needs Debian's package isync");
