@@ -94,6 +94,19 @@ class ExternalSendersTest extends BridgeFoldersCase {
     }
 
     @Test
+    void theStoredStatusFollowsThePin() throws IOException {
+        receive(provenBy(PAT, FROM_PAT));
+        assertThat(client.only("INBOX").flags().keywords()).containsExactly("$PairmailExternalVerified");
+
+        laptop.service().keyring.unpin(partner.realm());
+        assertThat(laptop.lines("inbox")).containsExactly("GUEST Invoice");
+        assertThat(client.text("INBOX")).startsWith("Pairmail-Status: guest\r\n");
+
+        laptop.service().keyring.pin(partner.realm());
+        assertThat(laptop.lines("inbox")).containsExactly("VERIFIED_EXTERNAL Invoice");
+    }
+
+    @Test
     void aRuleForVerifiedMailPassesItBy() throws IOException {
         for (String status : List.of("verified", "verified-external")) {
             Condition condition = Condition.of(Condition.Field.STATUS, false, status);

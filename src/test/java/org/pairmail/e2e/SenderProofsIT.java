@@ -9,6 +9,7 @@ import jakarta.mail.internet.MimeMessage;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
 import org.pairmail.core.Sealer;
 import org.pairmail.desktop.controls.FileDialogs;
 import org.pairmail.desktop.controls.Messages;
@@ -27,6 +29,7 @@ import org.pairmail.engine.mail.Draft;
 import org.pairmail.engine.mail.Progress;
 import org.pairmail.engine.mail.Protection.Level;
 import org.pairmail.engine.mail.ShownMail;
+import org.pairmail.kdc.OrganisationPins;
 import org.pairmail.plugin.MailSealer;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.SenderStatus;
@@ -117,23 +120,71 @@ class SenderProofsIT extends ProviderCase {
     }
 
     @Test
+    void theCommandsCarryTheProofFromSendToRead() throws Exception {
+        Person reader = enrol(ann, 0);
+        enrol(bob, 3);
+        Cli cli = new Cli(folder);
+
+        cli.with("PAIRMAIL_HOME", organisations.get(3).profile(bob).folder())
+                .pipe(new byte[0], "send --allow-weak -s Order --to " + reader.address())
+                .succeeds();
+
+        assertVouchedFor(received(reader, 1, "Order"), "c.test");
+        assertThat(cli.with("PAIRMAIL_HOME", kdc.profile(ann).folder())
+                        .run("read --allow-weak --offline --json " + reader.idOf("inbox", "Order"))
+                        .succeeds()
+                        .text())
+                .contains("\"sender\":\"verified\"", "\"organisation\":\"c.test\"");
+    }
+
+    @Test
+    void theListFollowsTheAdministratorsReplacingARealm() throws Exception {
+        Person reader = enrol(ann, 0);
+        MasterKey stolen = MasterKey.generate(Curve.A512, 0, KeyServer.OPTIONS).withDomains(List.of("d.test"));
+        Sealer thief = Sealer.from(stolen.issue(kdc.address("dan@d.test"), 0));
+        Instant now = kdc.clock.now;
+        mail.plant(ann, sealedBy(thief, "dan@d.test", "In time"), now.minus(Duration.ofDays(2)));
+        mail.plant(ann, sealedBy(thief, "dan@d.test", "Too late"), now);
+        OrganisationPins pins = new OrganisationPins(kdc.administration());
+        kdc.clock.now = now.minus(Duration.ofDays(8));
+        pins.pin(stolen.realm());
+        kdc.clock.now = now;
+        reader.service().keyring.learn();
+        assertThat(reader.lines("inbox")).containsExactly("VERIFIED_EXTERNAL Too late", "VERIFIED_EXTERNAL In time");
+
+        kdc.clock.now = now.minus(Duration.ofDays(8));
+        pins.replace(MasterKey.generate(Curve.A512, 0, KeyServer.OPTIONS)
+                .withDomains(List.of("d.test"))
+                .realm());
+        kdc.clock.now = now;
+        reader.service().keyring.learn();
+
+        assertThat(reader.lines("inbox")).containsExactly("UNVERIFIED Too late", "VERIFIED_EXTERNAL In time");
+    }
+
+    private byte[] sealedBy(Sealer sealer, String from, String subject) throws Exception {
+        MimeMessage message = outgoing(session(plainSettings(ann)), ann);
+        message.setFrom(from);
+        message.setSubject(subject);
+        ByteArrayOutputStream outer = new ByteArrayOutputStream();
+        MailSealer.using(sealer)
+                .withOtherRealms(List.of(kdc.master.realm()))
+                .seal(message)
+                .deliveries()
+                .get(0)
+                .writeTo(outer);
+        return outer.toByteArray();
+    }
+
+    @Test
     void theReaderNamesTheOrganisationOrSaysWhyNot() throws Throwable {
         Person reader = enrol(ann, 0);
         reader.service().keyring.unpin(organisations.get(2).master.realm());
         enrol("accounts", 1).send(Draft.of(reader.address(), "Invoice 1042", "Please pay by Friday."));
         enrol("sales", 2).send(Draft.of(reader.address(), "Our offer", "Ten per cent off."));
-        MimeMessage posing = outgoing(session(plainSettings(ann)), ann);
-        posing.setFrom("accounts@a.test");
-        posing.setSubject("New bank details");
         KeyServer theirs = organisations.get(1);
-        ByteArrayOutputStream forged = new ByteArrayOutputStream();
-        MailSealer.using(Sealer.from(theirs.master.issue(theirs.address("intern"), theirs.period())))
-                .withOtherRealms(List.of(kdc.master.realm()))
-                .seal(posing)
-                .deliveries()
-                .get(0)
-                .writeTo(forged);
-        mail.plant(ann, forged.toByteArray(), Instant.now());
+        Sealer intern = Sealer.from(theirs.master.issue(theirs.address("intern"), theirs.period()));
+        mail.plant(ann, sealedBy(intern, "accounts@a.test", "New bank details"), Instant.now());
         received(reader, 3, "Our offer");
 
         try (Windows ui = new Windows()) {
