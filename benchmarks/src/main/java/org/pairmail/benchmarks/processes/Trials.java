@@ -1,14 +1,15 @@
 package org.pairmail.benchmarks.processes;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.pairmail.benchmarks.Fixtures;
 import org.pairmail.benchmarks.LocalKdc;
 import org.pairmail.benchmarks.OfficeMail;
@@ -22,7 +23,7 @@ public final class Trials implements AutoCloseable {
     private final Path scratch = Files.createTempDirectory("pairmail-bench-");
     private final FileCommandTrials files = new FileCommandTrials(scratch, master);
     private final LocalKdc keyServer = new LocalKdc(master);
-    private final Map<Trial.Account, OnAccount> accounts = new HashMap<>();
+    private final Map<Trial.Account, OnAccount> accounts = new ConcurrentHashMap<>();
     private final Duration idling;
     private Optional<Display> display = Optional.empty();
 
@@ -109,8 +110,22 @@ public final class Trials implements AutoCloseable {
         return on;
     }
 
+    /** The mail servers would outlive a run that is interrupted. */
+    public void closeAlsoAtExit() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }));
+    }
+
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
+        if (!Files.exists(scratch)) {
+            return;
+        }
         for (OnAccount on : accounts.values()) {
             on.place.close();
         }

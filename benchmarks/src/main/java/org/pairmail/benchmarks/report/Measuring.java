@@ -57,6 +57,7 @@ final class Measuring {
                 points.stream().filter(point -> point.trial().isPresent()).toList();
         if (!whole.isEmpty()) {
             try (Trials trials = new Trials(effort.idling())) {
+                trials.closeAlsoAtExit();
                 for (Point point : whole) {
                     announce(point, timings.size(), points.size());
                     timings.put(point, report(point, measure(trials, point)));
