@@ -1,9 +1,13 @@
 package org.pairmail.cli;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Engine;
+import org.pairmail.core.MemberKey;
 import org.pairmail.core.Options;
 import org.pairmail.support.DiagnosticLog;
 import picocli.CommandLine;
@@ -43,6 +47,7 @@ public final class Pairmail implements Callable<Integer> {
 
     final Caller caller;
     private boolean verbose;
+    private @Nullable EarlyKeyFile earlyKeyFile;
 
     private Pairmail(Caller caller) {
         this.caller = caller;
@@ -89,7 +94,10 @@ public final class Pairmail implements Callable<Integer> {
         }
         String name = args.length == 0 ? "app" : args[0];
         Commands.warmUpFor(name, List.of(args).contains("--offline"));
-        return Terminal.run(commandLine(name), args);
+        EarlyKeyFile keyFile = name.equals("seal") || name.equals("open") ? EarlyKeyFile.among(List.of(args)) : null;
+        CommandLine commandLine = commandLine(name);
+        commandLine.<Pairmail>getCommand().earlyKeyFile = keyFile;
+        return Terminal.run(commandLine, args);
     }
 
     /** Describing a command to picocli takes time, so one that is named first spares all the others. */
@@ -107,6 +115,10 @@ public final class Pairmail implements Callable<Integer> {
     /** Whether a process that has those options, and its own log, would do as this one was told. */
     boolean canRunWith(Options others) {
         return !verbose && options().equals(others);
+    }
+
+    MemberKey readKey(Path file) throws IOException {
+        return earlyKeyFile == null ? MemberKey.read(file, options()) : earlyKeyFile.read(file, options());
     }
 
     Options options() {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
-import org.pairmail.core.MemberKey;
 import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
@@ -66,7 +65,7 @@ final class SealCommand extends Subcommand {
 
     private Sealer sealer() throws IOException {
         if (keyFile != null && realmFile == null) {
-            return Sealer.from(MemberKey.read(keyFile, options()));
+            return Sealer.from(readKey(keyFile));
         }
         if (realmFile != null && keyFile == null) {
             return Sealer.asGuest(Realm.read(realmFile, options()));

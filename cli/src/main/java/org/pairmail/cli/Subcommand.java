@@ -78,10 +78,14 @@ abstract class Subcommand implements Callable<Integer> {
         return new ParameterException(spec.commandLine(), message);
     }
 
+    final MemberKey readKey(Path file) throws IOException {
+        return ((Pairmail) spec.root().userObject()).readKey(file);
+    }
+
     final Opener openerFor(List<Path> keyFiles) throws IOException {
         List<MemberKey> keys = new ArrayList<>();
         for (Path file : keyFiles) {
-            keys.add(MemberKey.read(file, options()));
+            keys.add(readKey(file));
         }
         return Opener.with(keys);
     }

@@ -106,7 +106,7 @@ public final class MainWindow {
             invite(profile, Optional.empty());
             return;
         }
-        Parent unlock = UnlockPage.of(profile, this::continueWith);
+        Parent unlock = UnlockPage.of(profile, () -> ControlsWarmUp.run(stage.getScene()), this::continueWith);
         show(unlock);
         WindowTimings.onceDrawn(stage.getScene(), () -> true, () -> {
             WindowTimings.notePassphraseField();
@@ -183,6 +183,8 @@ public final class MainWindow {
         Theme.apply(profile);
         MailModel mail = new MailModel(service, services, stage, lock, Composers::new);
         model = mail;
+        // The store is read while the page is built.
+        mail.reload();
         SettingsPage settings = new SettingsPage(mail, page -> {
             // Work that ends after the lock must not bring its page back.
             if (!mail.isClosed()) {
@@ -228,7 +230,7 @@ public final class MainWindow {
             leave(() -> {
                 // Nor may a bridge that runs by itself go on serving the mail.
                 BackgroundExecutor.ANY_ORDER.act(new BridgeLock(profile)::stop, () -> {}, problem -> {});
-                show(UnlockPage.of(profile, this::continueWith));
+                show(UnlockPage.of(profile, () -> {}, this::continueWith));
             });
         }
     }

@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import javafx.animation.Animation;
+import javafx.animation.PauseTransition;
 import javafx.application.Platform;
 import javafx.beans.property.IntegerProperty;
 import javafx.beans.property.ObjectProperty;
@@ -21,6 +23,7 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.stage.Stage;
 import javafx.stage.Window;
+import javafx.util.Duration;
 import org.pairmail.desktop.controls.Action;
 import org.pairmail.desktop.controls.BackgroundExecutor;
 import org.pairmail.desktop.controls.DesktopServices;
@@ -79,6 +82,8 @@ public final class MailModel {
     private Optional<FolderSelection.Key> chosen = Optional.empty();
     private boolean loading;
     private boolean stale;
+    private final PauseTransition syncPause = new PauseTransition(Duration.millis(250));
+    private boolean changedInPause;
     private boolean closed;
 
     /** What the list is of. It changes just before the rows do. */
@@ -95,9 +100,14 @@ public final class MailModel {
         this.desktop = desktop;
         this.window = window;
         bridge = new AppBridge(service, this::changedByClient, notices.problem::set);
-        connections = new AccountConnections(service, notices, this::storeChanged, () -> {
+        connections = new AccountConnections(service, notices, this::changedBySync, () -> {
             if (!window.isFocused()) {
                 desktop.newMailSignal().run();
+            }
+        });
+        syncPause.setOnFinished(event -> {
+            if (changedInPause) {
+                Platform.runLater(this::changedBySync);
             }
         });
         query.addListener((property, before, now) -> startOver());
@@ -200,6 +210,16 @@ public final class MailModel {
         if (!closed) {
             storeChanged();
         }
+    }
+
+    /** A first sync tells of changes all the time, and loading the list for each would take a core from it. */
+    private void changedBySync() {
+        changedInPause = syncPause.getStatus() == Animation.Status.RUNNING;
+        if (!changedInPause && !closed) {
+            syncPause.playFromStart();
+            reload();
+        }
+        bridge.changed();
     }
 
     private void storeChanged() {

@@ -5,6 +5,7 @@ import static org.pairmail.desktop.controls.Controls.styled;
 
 import atlantafx.base.theme.Styles;
 import java.util.function.Consumer;
+import javafx.application.Platform;
 import javafx.scene.Parent;
 import javafx.scene.control.PasswordField;
 import org.pairmail.desktop.controls.Controls;
@@ -17,7 +18,8 @@ import org.pairmail.engine.vault.Profile;
 public final class UnlockPage {
     private UnlockPage() {}
 
-    public static Parent of(Profile profile, Consumer<MailService> done) {
+    /** {@code meanwhile} runs on the UI thread while the passphrase is tried. */
+    public static Parent of(Profile profile, Runnable meanwhile, Consumer<MailService> done) {
         FormPage page = new FormPage(Messages.of("unlock.title"), Messages.of("unlock.intro"));
         PasswordField passphrase = named("passphrase", new PasswordField());
         page.add(FormPage.labelled(Messages.of("unlock.passphrase"), passphrase));
@@ -29,7 +31,10 @@ public final class UnlockPage {
                 Messages.of("unlock.submit"),
                 () -> {
                     char[] typed = passphrase.getText().toCharArray();
-                    return progress -> MailService.unlock(profile, typed);
+                    return progress -> {
+                        Platform.runLater(meanwhile);
+                        return MailService.unlock(profile, typed);
+                    };
                 },
                 done);
         return page.root();
