@@ -44,6 +44,7 @@ final class ListCommand extends MailCommand {
 
     private void fetch(MailService service, String account) throws IOException {
         ifOnline(service, account, sync -> {
+            sync.giveWayToOtherSyncs();
             // The folder may be new to this device.
             sync.headers(folder -> Stream.of(name, "INBOX/" + name)
                             .map(TypedNames::clean)

@@ -59,7 +59,10 @@ final class ReadCommand extends MailCommand {
                                 "Saved " + attachment.saveIn(saveIn, service.vault.profile.decryptedFiles())));
             }
         }
-        ifOnline(service, account, sync -> sync.headers(folder -> false));
+        ifOnline(service, account, sync -> {
+            sync.giveWayToOtherSyncs();
+            sync.headers(folder -> false);
+        });
     }
 
     private void printSource(byte[] source) throws IOException {

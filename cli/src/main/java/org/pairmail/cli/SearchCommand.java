@@ -6,7 +6,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.store.MailFolder;
-import org.pairmail.engine.sync.AccountSync;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +41,10 @@ final class SearchCommand extends MailCommand {
         String query = (saved == null ? "" : service.searches.get(saved).query() + " ") + String.join(" ", words);
         List<String> accounts = chosenAccounts(service, account);
         for (String each : accounts) {
-            ifOnline(service, each, AccountSync::everything);
+            ifOnline(service, each, sync -> {
+                sync.giveWayToOtherSyncs();
+                sync.everything();
+            });
         }
         if (service.examineSomeAtHand()) {
             err().println("Indexing the mail on this device.");
