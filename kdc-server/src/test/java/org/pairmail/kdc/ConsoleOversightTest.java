@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -189,5 +190,28 @@ class ConsoleOversightTest {
         ConsoleClient.Page page = owner.get("/audit");
 
         assertThatThrownBy(() -> page.submit("Export as CSV")).hasCauseInstanceOf(IOException.class);
+    }
+
+    @Test
+    void aLargeRealmIsCountedAgainInTheBackground() throws Exception {
+        List<AccessGrants.Invitee> staff = new ArrayList<>();
+        for (int i = 0; i <= 2000; i++) {
+            staff.add(new AccessGrants.Invitee(KdcFixture.at("p" + i), ""));
+        }
+        console.administration
+                .grants()
+                .invite(
+                        staff,
+                        new AccessGrants.Terms(Duration.ofDays(9), false, false, AccessGrants.Cancellation.NONE),
+                        new ValidationErrors());
+        assertThat(owner.get("/").text()).contains("Invited 2,001", "were counted at");
+        console.administration.revocations().setSuspended(KdcFixture.at("p0"), true);
+        console.pass(Duration.ofMinutes(6));
+
+        assertThat(owner.get("/").text()).contains("Suspended 0");
+        for (int i = 0; i < 1200 && owner.get("/").text().contains("Suspended 0"); i++) {
+            Thread.sleep(50);
+        }
+        assertThat(owner.get("/").text()).contains("Invited 2,000", "Suspended 1");
     }
 }

@@ -151,6 +151,30 @@ class ConsoleSessionsTest {
     }
 
     @Test
+    void removingAnAccountAsksFirst() throws IOException {
+        ConsoleClient leaver = console.signIn("leaver@example.test", ConsoleRole.HELP_DESK);
+        ConsoleClient.Page question = console.signIn(ConsoleRole.OWNER)
+                .get("/administrators")
+                .follow("leaver@example.test")
+                .submit("Remove");
+        assertThat(isSignedIn(leaver)).isTrue();
+
+        assertThat(question.submit("Remove the account").text()).contains("leaver@example.test can no longer sign in");
+        assertThat(isSignedIn(leaver)).isFalse();
+    }
+
+    @Test
+    void anOldSessionCannotChangeAccounts() throws IOException {
+        ConsoleClient owner = console.signIn(ConsoleRole.OWNER);
+        console.pass(Duration.ofMinutes(16));
+
+        assertThat(owner.get("/administrators")
+                        .submit("Add and make a link", "address", "new@example.test")
+                        .error())
+                .contains("last 15 minutes");
+    }
+
+    @Test
     void guessingIsCutOffWithoutFillingTheLog() throws IOException {
         SignInMethods guesser = new SignInMethods(console.kdc, "192.0.2.1");
         List<ErrorCode> codes = IntStream.range(0, 150)
