@@ -166,6 +166,13 @@ final class KeySections {
                                         Set.of("alias", "shared").contains(held.kind())
                                                 ? "settings.kind." + held.kind()
                                                 : "settings.kind.own"))));
+        membership
+                .memberStatus()
+                .rights()
+                .recovered()
+                .keySet()
+                .forEach(leaver -> card.getChildren()
+                        .add(SettingsWidgets.row(SafeText.line(leaver), Messages.of("settings.kind.recovered"))));
         if (!realm.partners().isEmpty()) {
             card.getChildren()
                     .add(SettingsWidgets.row(
