@@ -1,4 +1,8 @@
 package org.pairmail.e2e;
+import org.pairmail.engine.MailService;
+import org.pairmail.protocol.device.Membership;
+import org.pairmail.support.Failure;
+import org.pairmail.support.ErrorCode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.pairmail.e2e.KeyServer.codeOf;
@@ -215,5 +219,20 @@ class SignOnBindingTest extends SignOnCase {
             AuditReplay.of(server.administration(), transaction, later);
         });
         assertRefused(NEEDS_OWNER, name);
+    }
+
+    @Test
+    void theOtherDevicesAreToldUntilTheUserHasSeenIt() throws IOException {
+        try (MailService first = CheapLock.newProfile(server.profile(name))) {
+            Membership membership = first.keyring.enrol(signIn(name), "test");
+            assertThat(first.keyring.renew()).isEmpty();
+            String second = enrol(name).memberStatus().device();
+            membership.refresh();
+            membership.refresh();
+            assertThat(first.keyring.renew()).extracting(Failure::code).containsExactly(ErrorCode.UNKNOWN_DEVICE);
+            membership.newDevices().noteSeen(second);
+            membership.refresh();
+            assertThat(first.keyring.renew()).isEmpty();
+        }
     }
 }

@@ -21,6 +21,7 @@ import org.pairmail.protocol.holders.SplitDevice;
  * @param keys by address and period, in hexadecimal
  * @param split in a split realm, the device at its holders. {@code device} then has no pin and no credential
  * @param leftAt when the device moved on to another realm, in Unix seconds, or 0
+ * @param newDevices the ids of the person's devices that came after this one, until the user has seen them
  */
 public record Enrolment(
         DeviceCredentials device,
@@ -29,7 +30,8 @@ public record Enrolment(
         long checkedAt,
         Map<String, Map<Long, String>> keys,
         SplitDevice split,
-        long leftAt) {
+        long leftAt,
+        List<String> newDevices) {
     /** Anyone can write to ever new tags. Past this, their keys are fetched but not stored. */
     private static final int MAX_STORED_ADDRESSES = 500;
 
@@ -38,6 +40,8 @@ public record Enrolment(
     public Enrolment {
         // A vault of version 3 has none.
         split = Objects.requireNonNullElse(split, SplitDevice.NONE);
+        // Nor has one of version 4 these.
+        newDevices = Objects.requireNonNullElse(newDevices, List.of());
     }
 
     /** At a single key server. */
@@ -47,7 +51,7 @@ public record Enrolment(
             MemberStatus memberStatus,
             long checkedAt,
             Map<String, Map<Long, String>> keys) {
-        this(device, realm, memberStatus, checkedAt, keys, SplitDevice.NONE, 0);
+        this(device, realm, memberStatus, checkedAt, keys, SplitDevice.NONE, 0, List.of());
     }
 
     public boolean hasHolders() {
@@ -62,11 +66,11 @@ public record Enrolment(
     public Enrolment leaving(Instant time) {
         return hasLeft()
                 ? this
-                : new Enrolment(device, realm, memberStatus, checkedAt, keys, split, time.getEpochSecond());
+                : new Enrolment(device, realm, memberStatus, checkedAt, keys, split, time.getEpochSecond(), newDevices);
     }
 
     Enrolment withSplit(SplitDevice other) {
-        return new Enrolment(device, realm, memberStatus, checkedAt, keys, other, leftAt);
+        return new Enrolment(device, realm, memberStatus, checkedAt, keys, other, leftAt, newDevices);
     }
 
     public String id() {
@@ -78,11 +82,15 @@ public record Enrolment(
     }
 
     public Enrolment withMemberStatus(Realm trusted, MemberStatus fresh, Instant now) {
-        return new Enrolment(device, trusted.toText(), fresh, now.getEpochSecond(), keys, split, leftAt);
+        return new Enrolment(device, trusted.toText(), fresh, now.getEpochSecond(), keys, split, leftAt, NewDevices.after(this, fresh));
     }
 
+    Enrolment withoutNewDevice(String id) {
+ return new Enrolment(device, realm, memberStatus, checkedAt, keys, split, leftAt, newDevices.stream().filter(other -> !other.equals(id)).toList());
+}
+
     Enrolment withDevice(DeviceCredentials other) {
-        return new Enrolment(other, realm, memberStatus, checkedAt, keys, split, leftAt);
+        return new Enrolment(other, realm, memberStatus, checkedAt, keys, split, leftAt, newDevices);
     }
 
     public Enrolment withKey(MemberKey key) {
@@ -95,7 +103,7 @@ public record Enrolment(
         }
         Map<String, Map<Long, String>> more = new TreeMap<>(keys);
         more.put(key.address().toString(), periods);
-        return new Enrolment(device, realm, memberStatus, checkedAt, more, split, leftAt);
+        return new Enrolment(device, realm, memberStatus, checkedAt, more, split, leftAt, newDevices);
     }
 
     public Enrolment withKeysOf(Enrolment other) {
@@ -104,7 +112,7 @@ public record Enrolment(
             each.keys.forEach((address, periods) ->
                     all.computeIfAbsent(address, unused -> new TreeMap<>()).putAll(periods));
         }
-        return new Enrolment(device, realm, memberStatus, checkedAt, all, split, leftAt);
+        return new Enrolment(device, realm, memberStatus, checkedAt, all, split, leftAt, newDevices);
     }
 
     /** Whether it is the person's address, alias or shared mailbox itself, and not a tag of one. */

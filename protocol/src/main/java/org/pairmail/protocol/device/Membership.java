@@ -186,6 +186,10 @@ public final class Membership {
         change(stored -> stored.withMemberStatus(trusted, fresh, refreshed));
     }
 
+    public NewDevices newDevices() {
+        return new NewDevices(id, enrolments);
+    }
+
     public Invitation inviteDevice() throws IOException {
         return client().inviteDevice();
     }

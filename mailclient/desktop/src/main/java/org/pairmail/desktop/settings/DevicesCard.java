@@ -122,7 +122,22 @@ final class DevicesCard {
                             () -> sections.fetch(
                                     () -> membership.descendantsOf(device.id()), invited -> revoke(device, invited))));
         }
-        return row;
+        return membership.newDevices().ids().contains(device.id()) ? new VBox(6, row, question(device)) : row;
+    }
+
+    private HBox question(MemberStatus.Peer device) {
+        HBox question = named("new-device", SettingsWidgets.warning("doubtful", Messages.of("settings.newDevice")));
+        question.getChildren()
+                .addAll(
+                        Controls.spacer(),
+                        SettingsWidgets.button(
+                                "mine",
+                                Feather.CHECK,
+                                () -> sections.run(() -> {
+                                    membership.newDevices().noteSeen(device.id());
+                                    return "";
+                                })));
+        return question;
     }
 
     private static String nameOf(MemberStatus.Peer device) {

@@ -261,6 +261,7 @@ public final class Keyring {
             } catch (IOException e) {
                 problems.add(Failure.of(e));
             }
+            problems.addAll(membership.newDevices().warning());
             membership.warnings().stream()
                     .filter(warning ->
                             warning.code() == ErrorCode.KEY_RUNS_OUT || warning.code() == ErrorCode.NEW_INVITATION)
