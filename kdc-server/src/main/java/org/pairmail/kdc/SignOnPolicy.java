@@ -90,12 +90,11 @@ final class SignOnPolicy {
             return unless(binding.subject().equals(identity.subject()), "the address is bound to another account");
         }
         return unless(binding.subject().equals(identity.address().toString()), "it is open for " + binding.subject())
-                .or(() -> unless(isOpen(binding, transaction), "the time for rebinding is over"));
+                .or(() -> unless(isInTime(binding), "the time for rebinding is over"));
     }
 
-    static boolean isOpen(Binding binding, Transaction transaction) {
-        return binding.state() == SignOnBindings.State.OPEN
-                && transaction.now.getEpochSecond() < binding.since() + OPEN_FOR.toSeconds();
+    private boolean isInTime(Binding binding) {
+        return transaction.now.getEpochSecond() < binding.since() + OPEN_FOR.toSeconds();
     }
 
     /** A shared mailbox is no obstacle, since joiners get those of their groups before they enrol. */

@@ -1,4 +1,5 @@
 package org.pairmail.kdc;
+import java.time.Duration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -37,6 +38,8 @@ public final class SignOnSetup {
             "Whoever runs the provider, or can log in there as someone, can enrol as anyone who uses sign-on or has not yet"
                     + " enrolled, and then read all their encrypted mail.";
 
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
     private final Kdc kdc;
     private final Actor actor;
     private final ConsoleRole role;
@@ -57,12 +60,11 @@ public final class SignOnSetup {
      * How sign-on stands.
      *
      * @param settings empty while it is off
-     * @param bound how many people can enrol a further device by it
      * @param open the addresses that wait for the next account to sign in
      * @param closed those that a revocation has closed
      */
     public record State(
-            Optional<SignOnSettings> settings, SignOnLink link, int bound, List<String> open, List<String> closed) {
+            Optional<SignOnSettings> settings, SignOnLink link, List<String> open, List<String> closed) {
         /** What the provider has to know for the devices' client. */
         public List<String> redirects() {
             List<Integer> ports = settings.map(SignOnSettings::ports).orElse(List.of());
@@ -166,20 +168,25 @@ public final class SignOnSetup {
         return address + " was bound or opened for sign-on";
     }
 
-    public State state() throws IOException {
+    /** Each of its lists has at most {@code limit} addresses. */
+    public State state(int limit) throws IOException {
         return kdc.database.read(transaction -> new State(
                 SignOnSettings.in(transaction),
                 new SignOnLink(Kdc.urlIn(transaction), kdc.realm.id(), kdc.tlsPin()),
-                transaction.signOn.count(SignOnBindings.State.BOUND),
-                transaction.signOn.in(SignOnBindings.State.OPEN).stream()
-                        .filter(binding -> SignOnPolicy.isOpen(binding, transaction))
+transaction.signOn
+                        .in(SignOnBindings.State.OPEN, transaction.now.minus(SignOnPolicy.OPEN_FOR).getEpochSecond(), limit)
+                        .stream()
                         .map(Binding::subject)
                         .sorted()
                         .toList(),
-                transaction.signOn.in(SignOnBindings.State.CLOSED).stream()
+                transaction.signOn.in(SignOnBindings.State.CLOSED, 0, limit).stream()
                         .map(Binding::address)
                         .sorted()
                         .toList()));
+    }
+
+    public State state() throws IOException {
+        return state(Integer.MAX_VALUE);
     }
 
     /** What the provider can do now. A holder asks the others whom they trust. */
@@ -190,17 +197,12 @@ public final class SignOnSetup {
         Roster roster = kdc.rosterAsHolder();
         List<String> same = new ArrayList<>();
         List<String> silent = new ArrayList<>();
-        for (Holder holder : roster.holders()) {
-            try {
-                if (holder.pin().equals(kdc.tlsPin())
-                        || new SignOnClient(new SignOnLink(holder.url(), kdc.realm.id(), holder.pin()))
-                                .offer()
-                                .filter(offer -> offer.provider().equals(provider.host()))
-                                .isPresent()) {
-                    same.add(holder.name());
-                }
-            } catch (IOException unreachable) {
-                silent.add(holder.name());
+        for (SignOnClient.HolderOffer asked : SignOnClient.offersIn(roster, PATIENCE)) {
+            if (asked.server().tlsPin().equals(kdc.tlsPin())
+                    || asked.offer().filter(offer -> offer.provider().equals(provider.host())).isPresent()) {
+                same.add(asked.holder());
+            } else if (asked.failure().isPresent()) {
+                silent.add(asked.holder());
             }
         }
         String byMail = new Withdrawals(kdc, actor, role)

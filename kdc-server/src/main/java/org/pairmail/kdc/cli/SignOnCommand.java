@@ -210,10 +210,8 @@ final class SignOnCommand {
             lines.add("Sign-on is off.");
         }
         state.redirects().forEach(uri -> lines.add("Redirect URI to register: " + uri));
-        lines.add("Addresses bound to an account: " + state.bound() + ".");
         state.open().forEach(address -> lines.add("Open for the next account: " + address));
         state.closed().forEach(address -> lines.add("Closed by a revocation, until kdc sign-on rebind: " + address));
-        fields.put("bound", state.bound());
         fields.set("redirectUris", FolderCommand.tree(state.redirects()));
         fields.set("open", FolderCommand.tree(state.open()));
         fields.set("closed", FolderCommand.tree(state.closed()));

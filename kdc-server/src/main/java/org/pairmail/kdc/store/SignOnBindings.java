@@ -40,17 +40,13 @@ public final class SignOnBindings {
         return rows.find(Table.SIGN_ON_BINDINGS, "subject", subject).map(SignOnBindings::bindingIn);
     }
 
-    public List<Binding> in(State state) {
-        return rows.where(Table.SIGN_ON_BINDINGS, "state", state.name()).stream()
-                .map(SignOnBindings::bindingIn)
-                .toList();
-    }
-
-    /** For showing only, so no row is verified. */
-    public int count(State state) {
-        return handle.select("SELECT COUNT(*) FROM sign_on_bindings WHERE state = ?", state.name())
-                .mapTo(int.class)
-                .one();
+    /** At most so many of those in that state since after that time, in no order. */
+    public List<Binding> in(State state, long after, int limit) {
+        List<String> addresses = handle.select(
+                        "SELECT address FROM sign_on_bindings WHERE state = ? AND since > ? LIMIT ?", state.name(), after, limit)
+                .mapTo(String.class)
+                .list();
+        return addresses.stream().flatMap(address -> find(address).stream()).toList();
     }
 
     public void put(Binding binding) {

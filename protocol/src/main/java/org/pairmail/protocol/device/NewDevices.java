@@ -38,7 +38,7 @@ public final class NewDevices {
                 ? List.of()
                 : List.of(new Failure(
                         ErrorCode.UNKNOWN_DEVICE,
-                        "a new device has your keys; check that it is yours in Settings, Keys, or with: pairmail devices"));
+                        "a new device has your keys; check that it is yours with: pairmail devices"));
     }
 
     public void noteSeen(String id) throws IOException {

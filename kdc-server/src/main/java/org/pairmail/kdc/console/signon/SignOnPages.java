@@ -46,7 +46,7 @@ public final class SignOnPages {
 
     private static Response show(Request request) throws IOException {
         SignOnSetup setup = request.administration().signOn();
-        SignOnSetup.State state = setup.state();
+        SignOnSetup.State state = setup.state(MAX_LISTED + 1);
         boolean owner = request.may(Permission.MANAGE);
         DomContent lead =
                 Html.lead("People type their address in the app, sign in with their browser, and need no invitation.");
@@ -73,8 +73,7 @@ public final class SignOnPages {
                                         "Client for devices", settings.devices().id()),
                                 Html.fact(
                                         "Client for the console",
-                                        consoleOf(settings).map(Client::id).orElse("None")),
-                                Html.fact("Bound to an account", Html.count(state.bound(), "address", "addresses"))),
+                                        consoleOf(settings).map(Client::id).orElse("None"))),
                         owner
                                 ? Html.actions(
                                         Html.linkButton("Change", SET_UP),
@@ -107,7 +106,7 @@ public final class SignOnPages {
                 rows.isEmpty()
                         ? each()
                         : Html.rows("Open and closed addresses", List.of("Address", "State"), rows, row -> row, ""),
-                more > 0 ? p("And " + Html.count(more) + " more, which kdc sign-on status lists.") : each(),
+                more > 0 ? p("There are more, which kdc sign-on status lists.") : each(),
                 request.may(Permission.MANAGE)
                         ? request.form(REBIND)
                                 .text("address", "Address, as the provider has it", "")
@@ -121,7 +120,7 @@ public final class SignOnPages {
     }
 
     private static Response setUp(Request request) throws IOException {
-        SignOnSetup.State state = request.administration().signOn().state();
+        SignOnSetup.State state = request.administration().signOn().state(0);
         Optional<SignOnSettings> now = state.settings();
         Optional<Provider> provider = now.map(SignOnSettings::provider);
         return request.page(
@@ -188,7 +187,7 @@ public final class SignOnPages {
     private static Response turnOn(Request request) throws IOException {
         request.requireRecentSignIn();
         SignOnSetup setup = request.administration().signOn();
-        Optional<SignOnSettings> before = setup.state().settings();
+        Optional<SignOnSettings> before = setup.state(0).settings();
         List<Integer> ports = new ArrayList<>();
         for (String port : wordsIn(request.field("ports"))) {
             if (!port.matches("[0-9]{1,5}")) {

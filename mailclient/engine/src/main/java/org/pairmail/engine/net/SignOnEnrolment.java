@@ -1,4 +1,5 @@
 package org.pairmail.engine.net;
+import java.time.Duration;
 
 import java.io.IOException;
 import java.net.URI;
@@ -33,6 +34,7 @@ import org.pairmail.support.Tokens;
  */
 public record SignOnEnrolment(Address address, String realmId, int threshold, List<Step> steps) {
     private static final int VERIFIER_BYTES = 32;
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /**
      * One key server.
@@ -112,16 +114,12 @@ public record SignOnEnrolment(Address address, String realmId, int threshold, Li
         List<Step> steps = new ArrayList<>();
         List<Failure> failures = new ArrayList<>();
         if (roster.isPresent()) {
-            for (Holder holder : roster.get().holders()) {
-                try {
-                    stepAt(holder.name(), new SignOnLink(holder.url(), realm.id(), holder.pin()))
-                            .ifPresent(steps::add);
-                } catch (Failure failure) {
-                    failures.add(failure);
-                }
+            for (SignOnClient.HolderOffer asked : SignOnClient.offersIn(roster.get(), PATIENCE)) {
+                asked.offer().ifPresent(offer -> steps.add(new Step(asked.holder(), asked.server(), offer)));
+                asked.failure().ifPresent(failures::add);
             }
         } else if (single.isPresent()) {
-            stepAt("", single.get()).ifPresent(steps::add);
+            new SignOnClient(single.get()).offer().ifPresent(offer -> steps.add(new Step("", single.get(), offer)));
         }
         if (steps.isEmpty()) {
             throw failures.stream()
@@ -132,10 +130,6 @@ public record SignOnEnrolment(Address address, String realmId, int threshold, Li
         }
         return new SignOnEnrolment(
                 address, realm.id(), roster.map(Roster::threshold).orElse(0), steps);
-    }
-
-    private static Optional<Step> stepAt(String holder, SignOnLink server) throws IOException {
-        return new SignOnClient(server).offer().map(offer -> new Step(holder, server, offer));
     }
 
     /** The providers that several holders trust. */
