@@ -1,4 +1,12 @@
 package org.pairmail.e2e;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Assertions;
+import org.pairmail.kdc.Kdc;
+import org.pairmail.kdc.backup.Backup;
+import org.pairmail.kdc.backup.Restore;
+import org.pairmail.kdc.backup.CatchUp;
 import org.pairmail.engine.MailService;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.support.Failure;
@@ -204,21 +212,26 @@ class SignOnBindingTest extends SignOnCase {
     }
 
     @Test
-    void catchingUpEndsABindingThatChangedAfterTheBackup() throws IOException {
-        enrol(name);
-        var backedUp = server.kdc.database.read(
-                transaction -> transaction.signOn.find(email).orElseThrow());
-        int before = server.audit().size();
-        rebind(name);
-        List<AuditEntry> later = server.audit().stream()
-                .skip(before)
-                .filter(AuditReplay::bearsOnAccess)
-                .toList();
-        server.kdc.database.change(transaction -> {
-            transaction.signOn.put(backedUp);
-            AuditReplay.of(server.administration(), transaction, later);
-        });
-        assertRefused(NEEDS_OWNER, name);
+    void aRestoredServerKeepsOnlyTheBindingsThatStillStand(@TempDir Path folder) throws IOException {
+        List<String> people = List.of("stays-" + email, "rebound-" + email, "revoked-" + email);
+        for (String person : people) {
+            provider.logIn(person, person);
+            enrol(person);
+        }
+        List<Path> backup = Backup.write(server.administration(), server.secrets, folder.resolve("backup"), 2, 2);
+        rebind(people.get(1));
+        server.revocations().revokeAll(server.address(people.get(2)));
+        Path log = Files.writeString(
+                folder.resolve("audit"), new Cli(server.folder).inThisProcess("kdc audit export --allow-weak --dir kdc"));
+        new Restore(backup.subList(1, 3), Optional.of(backup.get(0)), KeyServer.OPTIONS, Assertions::fail)
+                .into(folder.resolve("new"), KeyServer.PASSPHRASE, Optional.empty(), server.clock, Actor.localAdministrator());
+        try (Kdc restored = Kdc.open(folder.resolve("new"), KeyServer.OPTIONS, server.clock)) {
+            new CatchUp(Administration.local(restored)).fromExports(List.of(log));
+            List<String> states = restored.database.read(transaction -> people.stream()
+                    .map(person -> transaction.signOn.find(person).map(binding -> binding.state().name()).orElse("none"))
+                    .toList());
+            assertThat(states).containsExactly("BOUND", "none", "CLOSED");
+        }
     }
 
     @Test

@@ -162,7 +162,7 @@ public final class SignOnPages {
                                         "ports",
                                         "Ports on the device",
                                         now.map(SignOnPages::portsOf).orElse(""))
-                                .hint("Only for a provider that takes no redirect URI without its port, as Okta.")
+                                .hint("Only for Okta and the like. Register the redirect URI with each port after 127.0.0.1.")
                                 .text(
                                         "console",
                                         "Client ID for the console",
