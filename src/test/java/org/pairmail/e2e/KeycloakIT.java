@@ -1,20 +1,21 @@
 package org.pairmail.e2e;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.concurrent.TimeUnit;
 import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.pairmail.core.Curve;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.mail.Progress;
@@ -46,8 +47,13 @@ class KeycloakIT {
         int port = RunningConsole.freePort();
         Path log = folder.resolve("keycloak.log");
         ProcessBuilder builder = new ProcessBuilder(
-                        "sh", home.resolve("bin/kc.sh").toString(), "start-dev", "--db=dev-mem", "--import-realm",
-                        "--http-host=127.0.0.1", "--http-port=" + port)
+                        "sh",
+                        home.resolve("bin/kc.sh").toString(),
+                        "start-dev",
+                        "--db=dev-mem",
+                        "--import-realm",
+                        "--http-host=127.0.0.1",
+                        "--http-port=" + port)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
@@ -119,15 +125,22 @@ class KeycloakIT {
     }
 
     private Invitation signIn(String typed, String account) throws IOException {
-        return SignOnEnrolment.byLink(server.profile(typed), server.address(typed), server.administration().signOn().state().link())
-                .run(List.of(), page -> assertThat(logIn(page, account).text()).contains("go back to Pairmail"), Progress.none())
+        return SignOnEnrolment.byLink(
+                        server.profile(typed),
+                        server.address(typed),
+                        server.administration().signOn().state().link())
+                .run(
+                        List.of(),
+                        page -> assertThat(logIn(page, account).text()).contains("go back to Pairmail"),
+                        Progress.none())
                 .invitation();
     }
 
     @Test
     void aPersonEnrols() throws IOException {
         try (MailService ann = CheapLock.newProfile(server.profile("ann"))) {
-            assertThat(ann.keyring.enrol(signIn("ann", "ann"), "test").periods()).contains(server.period());
+            assertThat(ann.keyring.enrol(signIn("ann", "ann"), "test").periods())
+                    .contains(server.period());
         }
     }
 

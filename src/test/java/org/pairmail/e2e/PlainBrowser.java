@@ -2,13 +2,13 @@ package org.pairmail.e2e;
 
 import java.io.IOException;
 import java.net.Proxy;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
 import org.jsoup.Connection;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.FormElement;
-import java.net.URI;
-import java.util.HashMap;
-import java.util.Map;
 
 /** Follows links and redirects, and sends forms. As browsers do on loopback, it gives even Secure cookies to plain HTTP. */
 final class PlainBrowser {

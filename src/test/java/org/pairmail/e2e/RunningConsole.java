@@ -1,12 +1,11 @@
 package org.pairmail.e2e;
 
 import java.io.IOException;
-import java.net.URI;
-import java.net.ServerSocket;
 import java.net.InetAddress;
-import java.util.Set;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.util.Optional;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.Set;
 import org.pairmail.kdc.Administrators;
 import org.pairmail.kdc.console.ConsoleServer;
 import org.pairmail.kdc.store.ConsoleRole;
@@ -28,7 +27,11 @@ final class RunningConsole implements AutoCloseable {
                 server.secrets,
                 url,
                 new ServerOptions(
-                        ServerOptions.onLoopback(url.getPort()).address(), Optional.empty(), false, Set.of(), server.problems::add));
+                        ServerOptions.onLoopback(url.getPort()).address(),
+                        Optional.empty(),
+                        false,
+                        Set.of(),
+                        server.problems::add));
         add("owner", ConsoleRole.OWNER);
     }
 

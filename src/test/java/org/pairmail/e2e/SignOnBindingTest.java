@@ -1,16 +1,4 @@
 package org.pairmail.e2e;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Assertions;
-import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.backup.Backup;
-import org.pairmail.kdc.backup.Restore;
-import org.pairmail.kdc.backup.CatchUp;
-import org.pairmail.engine.MailService;
-import org.pairmail.protocol.device.Membership;
-import org.pairmail.support.Failure;
-import org.pairmail.support.ErrorCode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.pairmail.e2e.KeyServer.codeOf;
@@ -19,18 +7,28 @@ import static org.pairmail.protocol.SignOnRefusal.NOT_A_PERSON;
 import static org.pairmail.protocol.SignOnRefusal.RENAMED;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.pairmail.engine.MailService;
 import org.pairmail.kdc.Administration;
-import org.pairmail.kdc.AuditReplay;
+import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.Provisioning;
+import org.pairmail.kdc.backup.Backup;
+import org.pairmail.kdc.backup.CatchUp;
+import org.pairmail.kdc.backup.Restore;
 import org.pairmail.kdc.store.Actor;
-import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.client.KdcClient;
+import org.pairmail.protocol.device.Membership;
+import org.pairmail.support.ErrorCode;
+import org.pairmail.support.Failure;
 
 /** Which account gets which address, as people join, change their names and leave. */
 class SignOnBindingTest extends SignOnCase {
@@ -222,13 +220,23 @@ class SignOnBindingTest extends SignOnCase {
         rebind(people.get(1));
         server.revocations().revokeAll(server.address(people.get(2)));
         Path log = Files.writeString(
-                folder.resolve("audit"), new Cli(server.folder).inThisProcess("kdc audit export --allow-weak --dir kdc"));
+                folder.resolve("audit"),
+                new Cli(server.folder).inThisProcess("kdc audit export --allow-weak --dir kdc"));
         new Restore(backup.subList(1, 3), Optional.of(backup.get(0)), KeyServer.OPTIONS, Assertions::fail)
-                .into(folder.resolve("new"), KeyServer.PASSPHRASE, Optional.empty(), server.clock, Actor.localAdministrator());
+                .into(
+                        folder.resolve("new"),
+                        KeyServer.PASSPHRASE,
+                        Optional.empty(),
+                        server.clock,
+                        Actor.localAdministrator());
         try (Kdc restored = Kdc.open(folder.resolve("new"), KeyServer.OPTIONS, server.clock)) {
             new CatchUp(Administration.local(restored)).fromExports(List.of(log));
             List<String> states = restored.database.read(transaction -> people.stream()
-                    .map(person -> transaction.signOn.find(person).map(binding -> binding.state().name()).orElse("none"))
+                    .map(person -> transaction
+                            .signOn
+                            .find(person)
+                            .map(binding -> binding.state().name())
+                            .orElse("none"))
                     .toList());
             assertThat(states).containsExactly("BOUND", "none", "CLOSED");
         }

@@ -1,16 +1,15 @@
 package org.pairmail.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
-import java.util.Set;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.io.TempDir;
 import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.pairmail.kdc.SignOnSetup;
 import org.pairmail.kdc.store.ConsoleRole;
 
@@ -91,7 +90,8 @@ class SignOnConsoleTest extends SignOnCase {
         provider.secret = "the-secret";
         PlainBrowser browser = console.signedIn(name, ConsoleRole.OWNER);
         Document form = browser.follow(browser.open(console.url + "/sign-on"), "Set up sign-on");
-        Document page = browser.submit(form, "Turn on", "where", provider.issuer(), "client", "pairmail", "secret", "the-secret");
+        Document page = browser.submit(
+                form, "Turn on", "where", provider.issuer(), "client", "pairmail", "secret", "the-secret");
         assertThat(page.text()).contains(link().toLine());
         assertEnrolsAs(name, email);
     }
@@ -99,7 +99,8 @@ class SignOnConsoleTest extends SignOnCase {
     @Test
     void aWrongIssuerChangesNothing() throws IOException {
         PlainBrowser browser = console.signedIn(name, ConsoleRole.OWNER);
-        Document page = browser.submit(browser.open(console.url + "/sign-on/set-up"), "Turn on", "where", provider.issuer() + "/wrong");
+        Document page = browser.submit(
+                browser.open(console.url + "/sign-on/set-up"), "Turn on", "where", provider.issuer() + "/wrong");
         assertThat(page.select("[role=alert]").text()).contains("has no such page");
         assertEnrolsAs(name, email);
     }

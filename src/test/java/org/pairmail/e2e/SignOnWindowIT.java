@@ -45,7 +45,9 @@ class SignOnWindowIT extends WindowCase {
         provider.logIn("bob", "bob@example.test");
         provider.claims.put("name", "Bob Baker");
         kdc.administration().signOn().turnOn(provider.registration(), Optional.empty());
-        new Cli(folder).inThisProcess("kdc configure --allow-weak --dir kdc --mail-servers " + mail.at("imaps") + "," + mail.at("smtps"));
+        new Cli(folder)
+                .inThisProcess("kdc configure --allow-weak --dir kdc --mail-servers " + mail.at("imaps") + ","
+                        + mail.at("smtps"));
     }
 
     @AfterEach
@@ -54,7 +56,8 @@ class SignOnWindowIT extends WindowCase {
     }
 
     private void begin(Profile profile, String typed) throws Exception {
-        ui.robot.interact(() -> new MainWindow(new Stage(), new DesktopServices(NO_FILES, opened::add, () -> {}, Discovery.usual()))
+        ui.robot.interact(() -> new MainWindow(
+                        new Stage(), new DesktopServices(NO_FILES, opened::add, () -> {}, Discovery.usual()))
                 .start(profile));
         ui.await("#invitation");
         ui.shoot("first");
@@ -72,7 +75,8 @@ class SignOnWindowIT extends WindowCase {
 
     @Test
     void aRefusedSignInCanBeTriedAgain() throws Exception {
-        RealmLookup lookup = RealmLookup.of("example.test=" + kdc.url()).trusting(SignOnFlowTest.certificateOf(kdc.url()));
+        RealmLookup lookup =
+                RealmLookup.of("example.test=" + kdc.url()).trusting(SignOnFlowTest.certificateOf(kdc.url()));
         provider.claims.put("email", "eve@example.test");
         begin(kdc.profile("bob").withLookup(lookup), "bob@example.test\n");
         ui.type("#repeated", Cli.PASSPHRASE + "\n");
@@ -110,7 +114,15 @@ class SignOnWindowIT extends WindowCase {
         ui.await("#new-device");
         ui.shoot("devices");
         ui.robot.interact(ui.robot.lookup("#mine").queryButton()::fire);
-        await("the device counts as seen", () -> ann.service().keyring.memberships().get(0).newDevices().ids().isEmpty());
+        await(
+                "the device counts as seen",
+                () -> ann.service()
+                        .keyring
+                        .memberships()
+                        .get(0)
+                        .newDevices()
+                        .ids()
+                        .isEmpty());
         ui.awaitNo("#new-device");
     }
 }

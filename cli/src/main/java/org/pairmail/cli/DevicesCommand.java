@@ -27,9 +27,9 @@ final class DevicesCommand extends MembershipCommand {
         membership.refresh();
         Optional<Holders> holders = membership.holders();
         if (holders.isEmpty()) {
-for (MemberStatus.Peer device : membership.memberStatus().devices()) {
-print(device, membership, "");
-}
+            for (MemberStatus.Peer device : membership.memberStatus().devices()) {
+                print(device, membership, "");
+            }
             return;
         }
         for (HeldDevices.Listed listed : holders.get().devices()) {
@@ -42,13 +42,14 @@ print(device, membership, "");
     }
 
     private void print(MemberStatus.Peer device, Membership membership, String where) throws IOException {
- boolean isNew = membership.newDevices().ids().contains(device.id());
+        boolean isNew = membership.newDevices().ids().contains(device.id());
         out().println(SafeText.line(device.id() + "  enrolled " + dayOf(device.enrolled()) + "  seen "
                 + dayOf(device.seen()) + "  " + device.name()
-                + (device.id().equals(membership.memberStatus().device()) ? " (this device)" : "") + where + (isNew ? " (new)" : "")));
- if (isNew) {
- membership.newDevices().noteSeen(device.id());
-}
+                + (device.id().equals(membership.memberStatus().device()) ? " (this device)" : "") + where
+                + (isNew ? " (new)" : "")));
+        if (isNew) {
+            membership.newDevices().noteSeen(device.id());
+        }
     }
 
     private static LocalDate dayOf(long seconds) {

@@ -1,18 +1,17 @@
 package org.pairmail.kdc;
-import java.time.Duration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.pairmail.core.Address;
-import org.pairmail.core.split.Holder;
 import org.pairmail.core.split.Roster;
 import org.pairmail.kdc.signon.Provider;
 import org.pairmail.kdc.signon.ProviderClient;
@@ -63,8 +62,7 @@ public final class SignOnSetup {
      * @param open the addresses that wait for the next account to sign in
      * @param closed those that a revocation has closed
      */
-    public record State(
-            Optional<SignOnSettings> settings, SignOnLink link, List<String> open, List<String> closed) {
+    public record State(Optional<SignOnSettings> settings, SignOnLink link, List<String> open, List<String> closed) {
         /** What the provider has to know for the devices' client. */
         public List<String> redirects() {
             List<Integer> ports = settings.map(SignOnSettings::ports).orElse(List.of());
@@ -173,8 +171,12 @@ public final class SignOnSetup {
         return kdc.database.read(transaction -> new State(
                 SignOnSettings.in(transaction),
                 new SignOnLink(Kdc.urlIn(transaction), kdc.realm.id(), kdc.tlsPin()),
-transaction.signOn
-                        .in(SignOnBindings.State.OPEN, transaction.now.minus(SignOnPolicy.OPEN_FOR).getEpochSecond(), limit)
+                transaction
+                        .signOn
+                        .in(
+                                SignOnBindings.State.OPEN,
+                                transaction.now.minus(SignOnPolicy.OPEN_FOR).getEpochSecond(),
+                                limit)
                         .stream()
                         .map(Binding::subject)
                         .sorted()
@@ -199,7 +201,9 @@ transaction.signOn
         List<String> silent = new ArrayList<>();
         for (SignOnClient.HolderOffer asked : SignOnClient.offersIn(roster, PATIENCE)) {
             if (asked.server().tlsPin().equals(kdc.tlsPin())
-                    || asked.offer().filter(offer -> offer.provider().equals(provider.host())).isPresent()) {
+                    || asked.offer()
+                            .filter(offer -> offer.provider().equals(provider.host()))
+                            .isPresent()) {
                 same.add(asked.holder());
             } else if (asked.failure().isPresent()) {
                 silent.add(asked.holder());

@@ -43,7 +43,10 @@ public final class SignOnBindings {
     /** At most so many of those in that state since after that time, in no order. */
     public List<Binding> in(State state, long after, int limit) {
         List<String> addresses = handle.select(
-                        "SELECT address FROM sign_on_bindings WHERE state = ? AND since > ? LIMIT ?", state.name(), after, limit)
+                        "SELECT address FROM sign_on_bindings WHERE state = ? AND since > ? LIMIT ?",
+                        state.name(),
+                        after,
+                        limit)
                 .mapTo(String.class)
                 .list();
         return addresses.stream().flatMap(address -> find(address).stream()).toList();

@@ -138,7 +138,8 @@ final class EnrolmentFile {
                 fields.one("checked-at").decimalUpTo(Long.MAX_VALUE),
                 keys,
                 fields.all("device").isEmpty() ? SplitDevice.NONE : splitIn(fields),
-                fields.all("left-at").isEmpty() ? 0 : fields.one("left-at").decimalUpTo(Long.MAX_VALUE), List.of());
+                fields.all("left-at").isEmpty() ? 0 : fields.one("left-at").decimalUpTo(Long.MAX_VALUE),
+                List.of());
     }
 
     private static SplitDevice splitIn(FieldFile fields) throws MalformedFileException {

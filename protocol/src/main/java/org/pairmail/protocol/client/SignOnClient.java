@@ -1,19 +1,19 @@
 package org.pairmail.protocol.client;
-import java.util.List;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import org.pairmail.core.split.Roster;
 
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import javax.net.ssl.SSLSocketFactory;
 import org.pairmail.core.Address;
 import org.pairmail.core.Options;
 import org.pairmail.core.Realm;
+import org.pairmail.core.split.Roster;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.KdcProtocol;
 import org.pairmail.protocol.SignOnLink;
@@ -30,7 +30,8 @@ public final class SignOnClient {
     private final HttpsClient https;
 
     /** What one holder has said. With neither an offer nor a failure, its sign-on is off. */
-    public record HolderOffer(String holder, SignOnLink server, Optional<SignOnOffer> offer, Optional<Failure> failure) {}
+    public record HolderOffer(
+            String holder, SignOnLink server, Optional<SignOnOffer> offer, Optional<Failure> failure) {}
 
     public SignOnClient(SignOnLink server) {
         this.server = server;
@@ -47,18 +48,23 @@ public final class SignOnClient {
     /** Asks all at once, so that one which hangs holds up no other. */
     public static List<HolderOffer> offersIn(Roster roster, Duration patience) {
         List<CompletableFuture<HolderOffer>> asked = roster.holders().stream()
-                .map(holder -> ask(holder.name(), new SignOnLink(holder.url(), roster.realm().id(), holder.pin()), patience))
+                .map(holder -> ask(
+                        holder.name(),
+                        new SignOnLink(holder.url(), roster.realm().id(), holder.pin()),
+                        patience))
                 .toList();
         return asked.stream().map(CompletableFuture::join).toList();
     }
 
     private static CompletableFuture<HolderOffer> ask(String holder, SignOnLink server, Duration patience) {
-        Function<Failure, HolderOffer> failed = failure -> new HolderOffer(holder, server, Optional.empty(), Optional.of(failure));
+        Function<Failure, HolderOffer> failed =
+                failure -> new HolderOffer(holder, server, Optional.empty(), Optional.of(failure));
         CompletableFuture<HolderOffer> answer = new CompletableFuture<>();
         Thread thread = new Thread(
                 () -> {
                     try {
-                        answer.complete(new HolderOffer(holder, server, new SignOnClient(server).offer(), Optional.empty()));
+                        answer.complete(
+                                new HolderOffer(holder, server, new SignOnClient(server).offer(), Optional.empty()));
                     } catch (IOException | RuntimeException e) {
                         answer.complete(failed.apply(Failure.of(e)));
                     }
@@ -67,7 +73,8 @@ public final class SignOnClient {
         thread.setDaemon(true);
         thread.start();
         return answer.completeOnTimeout(
-                failed.apply(new Failure(ErrorCode.KDC_UNREACHABLE, server.kdc() + " did not answer in time; try again later")),
+                failed.apply(new Failure(
+                        ErrorCode.KDC_UNREACHABLE, server.kdc() + " did not answer in time; try again later")),
                 patience.toMillis(),
                 TimeUnit.MILLISECONDS);
     }

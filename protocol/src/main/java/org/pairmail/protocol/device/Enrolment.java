@@ -82,12 +82,28 @@ public record Enrolment(
     }
 
     public Enrolment withMemberStatus(Realm trusted, MemberStatus fresh, Instant now) {
-        return new Enrolment(device, trusted.toText(), fresh, now.getEpochSecond(), keys, split, leftAt, NewDevices.after(this, fresh));
+        return new Enrolment(
+                device,
+                trusted.toText(),
+                fresh,
+                now.getEpochSecond(),
+                keys,
+                split,
+                leftAt,
+                NewDevices.after(this, fresh));
     }
 
     Enrolment withoutNewDevice(String id) {
- return new Enrolment(device, realm, memberStatus, checkedAt, keys, split, leftAt, newDevices.stream().filter(other -> !other.equals(id)).toList());
-}
+        return new Enrolment(
+                device,
+                realm,
+                memberStatus,
+                checkedAt,
+                keys,
+                split,
+                leftAt,
+                newDevices.stream().filter(other -> !other.equals(id)).toList());
+    }
 
     Enrolment withDevice(DeviceCredentials other) {
         return new Enrolment(other, realm, memberStatus, checkedAt, keys, split, leftAt, newDevices);

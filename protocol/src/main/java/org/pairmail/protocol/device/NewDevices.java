@@ -20,7 +20,8 @@ public final class NewDevices {
     static List<String> after(Enrolment held, MemberStatus fresh) {
         List<String> known = idsIn(held.memberStatus());
         return idsIn(fresh).stream()
-                .filter(id -> !id.equals(fresh.device()) && (!known.contains(id) || held.newDevices().contains(id)))
+                .filter(id -> !id.equals(fresh.device())
+                        && (!known.contains(id) || held.newDevices().contains(id)))
                 .toList();
     }
 

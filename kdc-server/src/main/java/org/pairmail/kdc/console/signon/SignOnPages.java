@@ -162,7 +162,8 @@ public final class SignOnPages {
                                         "ports",
                                         "Ports on the device",
                                         now.map(SignOnPages::portsOf).orElse(""))
-                                .hint("Only for Okta and the like. Register the redirect URI with each port after 127.0.0.1.")
+                                .hint(
+                                        "Only for Okta and the like. Register the redirect URI with each port after 127.0.0.1.")
                                 .text(
                                         "console",
                                         "Client ID for the console",

@@ -1,15 +1,14 @@
 package org.pairmail.engine.net;
-import java.time.Duration;
 
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.pairmail.core.Address;
 import org.pairmail.core.Realm;
-import org.pairmail.core.split.Holder;
 import org.pairmail.core.split.Roster;
 import org.pairmail.credentials.SignOnRequest;
 import org.pairmail.engine.mail.Progress;
