@@ -59,6 +59,11 @@ class FakeKeyServerIT extends KeyServerContract {
     }
 
     @Override
+    void pin(OtherOrganisation other) {
+        server.organisations.addAll(other.lines(false, server.clock.now));
+    }
+
+    @Override
     void setReachable(boolean reachable) {
         server.reachable = reachable;
     }

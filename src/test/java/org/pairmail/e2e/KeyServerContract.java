@@ -15,10 +15,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.pairmail.core.Address;
 import org.pairmail.core.MasterKey;
+import org.pairmail.core.Realm;
 import org.pairmail.protocol.DirectoryEntry;
 import org.pairmail.protocol.DirectoryPage;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.MemberStatus;
+import org.pairmail.protocol.Organisations;
 import org.pairmail.protocol.client.DeviceCredentials;
 import org.pairmail.protocol.client.KdcApi;
 import org.pairmail.support.Tokens;
@@ -55,6 +57,8 @@ abstract class KeyServerContract {
     abstract void setSuspended(Address person, boolean suspended) throws IOException;
 
     abstract void addDomain(String domain) throws IOException;
+
+    abstract void pin(OtherOrganisation other) throws IOException;
 
     abstract void setReachable(boolean reachable) throws IOException;
 
@@ -244,6 +248,19 @@ abstract class KeyServerContract {
         addDomain("new.test");
 
         assertThat(laptop.memberStatus().domains()).containsExactlyInAnyOrder("example.test", "new.test");
+    }
+
+    @Test
+    void theStatusTellsOfAPinnedOrganisation() throws IOException {
+        KdcApi laptop = enrol(invite(ann));
+        OtherOrganisation acme = OtherOrganisation.of("acme.test");
+        pin(acme);
+        Organisations told = laptop.memberStatus().organisations();
+        assertThat(told.pins())
+                .containsExactly(new Organisations.Pin(
+                        "acme.test", acme.id(), false, clock().now.getEpochSecond()));
+        assertThat(Realm.parse(told.realms().get(acme.id()), KeyServer.OPTIONS).id())
+                .isEqualTo(acme.id());
     }
 
     @Test

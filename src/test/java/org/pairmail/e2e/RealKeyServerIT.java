@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.pairmail.core.Address;
 import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
+import org.pairmail.kdc.OrganisationPins;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.client.DeviceCredentials;
 import org.pairmail.protocol.client.KdcApi;
@@ -85,6 +86,11 @@ class RealKeyServerIT extends KeyServerContract {
         server.stop();
         Files.writeString(server.realmFile(), "domain " + domain + "\n", StandardOpenOption.APPEND);
         server.start();
+    }
+
+    @Override
+    void pin(OtherOrganisation other) throws IOException {
+        new OrganisationPins(server.administration()).pin(other.realm());
     }
 
     @Override

@@ -115,6 +115,7 @@ public final class OrganisationPins {
         kdc.database.change(transaction -> {
             Organisations before = transaction.settings.organisations();
             check(transaction, realm, replacing);
+            checkLimits(0, realm.domains().size());
             List<Pin> pins = new ArrayList<>(before.pins());
             for (String domain : realm.domains()) {
                 Optional<Pin> old = before.currentFor(domain);
@@ -130,12 +131,7 @@ public final class OrganisationPins {
             }
             Map<String, String> realms = new HashMap<>(before.realms());
             realms.put(realm.id(), Organisations.parametersOf(realm));
-            if (realms.size() > MAX_REALMS || pins.size() > MAX_PINS) {
-                throw new Failure(
-                        ErrorCode.TOO_LARGE,
-                        "at most " + MAX_REALMS + " realms and " + MAX_PINS
-                                + " domains can be pinned; remove some first");
-            }
+            checkLimits(realms.size(), pins.size());
             transaction.settings.setOrganisations(new Organisations(pins, realms));
         });
     }
@@ -167,6 +163,14 @@ public final class OrganisationPins {
                         domain + " is pinned to the realm " + old.get().realmId()
                                 + ". If its organisation confirms a new realm, replace that one");
             }
+        }
+    }
+
+    private static void checkLimits(int realms, int pins) throws Failure {
+        if (realms > MAX_REALMS || pins > MAX_PINS) {
+            throw new Failure(
+                    ErrorCode.TOO_LARGE,
+                    "at most " + MAX_REALMS + " realms and " + MAX_PINS + " domains can be pinned; remove some first");
         }
     }
 

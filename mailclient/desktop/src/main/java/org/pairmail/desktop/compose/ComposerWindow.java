@@ -55,6 +55,7 @@ import org.pairmail.engine.profile.Accounts;
 final class ComposerWindow {
     private final ComposerModel model;
     private final Stage stage = new Stage();
+    private final RealmNotices realms;
     private final RichTextArea text;
     private final TextField to;
     private Node typedIn;
@@ -62,6 +63,7 @@ final class ComposerWindow {
 
     ComposerWindow(ComposerModel model, FileDialogs dialogs, Action lock, Spelling spelling) {
         this.model = model;
+        realms = new RealmNotices(model, stage);
         to = new RecipientField(model.recipients.completions);
         BodyEditor editor = new BodyEditor(model, stage, dialogs, spelling);
         text = editor.area;
@@ -204,7 +206,7 @@ final class ComposerWindow {
     private void send(Optional<Instant> later) {
         if (!checking && mayGoWithoutAttachment()) {
             checking = true;
-            model.recipients.update(() -> {
+            model.recipients.update(() -> realms.beforeSending(() -> {
                 List<String> outsiders = model.recipients.allAreAddresses() && !model.anonymous.get()
                         ? model.recipients.unencryptable()
                         : List.of();
@@ -218,7 +220,7 @@ final class ComposerWindow {
                     model.send(!outsiders.isEmpty(), later, stage::close);
                 }
                 checking = false;
-            });
+            }));
         }
     }
 
@@ -265,7 +267,7 @@ final class ComposerWindow {
         addRow(grid, "cc", new RecipientField(model.recipients.completions), model.cc);
         TextField bcc = new RecipientField(model.recipients.completions);
         addRow(grid, "bcc", bcc, model.bcc);
-        grid.add(RecipientChips.of(model.recipients, this::addPartners), 1, grid.getRowCount());
+        grid.add(RecipientChips.of(model.recipients, realms, this::addPartners), 1, grid.getRowCount());
         TextField subject = TextDirection.followed(new TextField());
         addRow(grid, "subject", subject, model.subject);
         // Whoever tabs on and types would press a near match's link with the first space. Shift+Tab reaches it.

@@ -193,6 +193,15 @@ final class RealmNotices {
                 .anyMatch(domain -> running.contains(domain) || unpinned(domain).isPresent());
     }
 
+    /** Whether it is another organisation's realm that is in doubt for one of these, and not the extent of the user's own. */
+    boolean concernsOthers(List<String> disputed) {
+        return model.mail.service.keyring.memberships().stream()
+                        .allMatch(own -> own.holders().isEmpty())
+                || domainsOf(disputed.stream())
+                        .anyMatch(domain ->
+                                model.mail.people.get().domains.find(domain).isPresent());
+    }
+
     /** Before a mail goes unencrypted, its typed outsiders are looked up, and the user is asked once about each realm found. */
     void beforeSending(Runnable then) {
         if (check.unencryptable().isEmpty()) {
@@ -203,7 +212,8 @@ final class RealmNotices {
         if (running.isEmpty()) {
             askAboutFound(then);
         } else {
-            waiting.add(() -> askAboutFound(then));
+            // The user may go on typing meanwhile.
+            waiting.add(() -> check.update(() -> askAboutFound(then)));
         }
     }
 

@@ -28,18 +28,21 @@ final class RecipientChips {
     private static final int MAX_DOUBTS = 3;
 
     private final RecipientCheck check;
+    private final RealmNotices realms;
     private final Consumer<List<String>> addPartners;
     private final FlowPane chips = named("verdicts", new FlowPane(6, 4));
     private final VBox notices = new VBox(4);
 
-    private RecipientChips(RecipientCheck check, Consumer<List<String>> addPartners) {
+    private RecipientChips(RecipientCheck check, RealmNotices realms, Consumer<List<String>> addPartners) {
         this.addPartners = addPartners;
         this.check = check;
+        this.realms = realms;
     }
 
     /** The row of chips is always there, so that nothing jumps while the user types. */
-    static Region of(RecipientCheck check, Consumer<List<String>> addPartners) {
-        RecipientChips view = new RecipientChips(check, addPartners);
+    static Region of(RecipientCheck check, RealmNotices realms, Consumer<List<String>> addPartners) {
+        RecipientChips view = new RecipientChips(check, realms, addPartners);
+        realms.version.addListener((property, before, now) -> view.show());
         check.verdicts.addListener((property, before, now) -> view.show());
         check.mayAddPartners.addListener((property, before, now) -> view.show());
         check.anonymous.addListener((property, before, now) -> view.show());
@@ -68,8 +71,9 @@ final class RecipientChips {
         }
         notices.getChildren().clear();
         if (!check.disputed().isEmpty()) {
-            String words =
-                    Messages.of("composer.disputed", Controls.shortened(String.join(", ", check.disputed()), 120));
+            String words = Messages.of(
+                    realms.concernsOthers(check.disputed()) ? "composer.unsettled" : "composer.disputed",
+                    Controls.shortened(String.join(", ", check.disputed()), 120));
             notices.getChildren().add(notice("disputed", "doubtful", Feather.CLOCK, words));
         }
         if (!outsiders.isEmpty()) {
@@ -80,7 +84,7 @@ final class RecipientChips {
                     Controls.shortened(String.join(", ", outsiders), 120));
             HBox notice = notice("all-plain", "bad", Feather.UNLOCK, words);
             // Asking the key server would tell it who writes anonymously.
-            if (check.mayAddPartners.get() && !check.anonymous.get()) {
+            if (check.mayAddPartners.get() && !check.anonymous.get() && !realms.mayHaveRealm(outsiders)) {
                 Hyperlink add = named(
                         "add-partners",
                         Controls.link(Messages.of("composer.addPartners"), () -> addPartners.accept(outsiders)));
@@ -89,6 +93,7 @@ final class RecipientChips {
             }
             notices.getChildren().add(notice);
         }
+        notices.getChildren().addAll(realms.notices());
         verdicts.stream()
                 .filter(verdict -> verdict.doubt().isPresent())
                 .limit(MAX_DOUBTS)
@@ -121,7 +126,7 @@ final class RecipientChips {
                 : chip(
                         Messages.of("reach." + reach, address),
                         Feather.LOCK,
-                        reach == SealingPolicy.Reach.VERIFIED ? "good" : "doubtful");
+                        reach == SealingPolicy.Reach.GUEST ? "doubtful" : "good");
     }
 
     private static HBox notice(String id, String tone, Feather icon, String words) {
