@@ -35,7 +35,8 @@ final class DemoCommand implements Callable<Integer> {
         XCRYPT,
         ANONYMOUS,
         DELEGATION,
-        SPLIT
+        SPLIT,
+        ORGANISATIONS
     }
 
     private interface Script {
@@ -50,7 +51,7 @@ final class DemoCommand implements Callable<Integer> {
             names = "--scene",
             paramLabel = "NAME",
             description =
-                    "mail, the default; console; or in the terminal keywords, xcrypt, anonymous, delegation or split. Repeats.")
+                    "mail, the default; console; or in the terminal keywords, xcrypt, anonymous, delegation, split or organisations. Repeats.")
     private List<DemoScene> scenes = new ArrayList<>();
 
     @Spec
@@ -82,6 +83,7 @@ final class DemoCommand implements Callable<Integer> {
                 case MAIL -> withOneKeyServer(office, this::exchange, out);
                 case CONSOLE -> withOneKeyServer(office, ConsoleScene::play, out);
                 case SPLIT -> SplitScene.play(office, out);
+                case ORGANISATIONS -> OrganisationsScene.play(office, out);
             }
         }
         out.println("The servers are stopped and their files are gone.");

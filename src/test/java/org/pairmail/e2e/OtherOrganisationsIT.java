@@ -1,0 +1,113 @@
+package org.pairmail.e2e;
+
+import jakarta.mail.Session;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.pairmail.core.Address;
+import org.pairmail.engine.MailService;
+import org.pairmail.engine.vault.Profile;
+import org.pairmail.kdc.OrganisationPins;
+import org.pairmail.plugin.SenderStatus;
+import org.pairmail.plugin.provider.PairmailSession;
+import org.pairmail.protocol.Invitation;
+import org.pairmail.protocol.client.RealmLookup;
+import org.pairmail.support.Tokens;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Other organisations in the commands and in a Jakarta Mail program, over real servers. */
+class OtherOrganisationsIT extends ProviderCase {
+    private void plant(String name, String source) throws Exception {
+        mail.plant(name, source.getBytes(ISO_8859_1), Instant.now());
+    }
+
+    private Cli commandsOfAnn(WellKnownServer web, String domain) throws Exception {
+        kdc.enrol(ann, mail).close();
+        return new Cli(folder)
+                .with("PAIRMAIL_HOME", kdc.profile(ann).folder())
+                .with("PAIRMAIL_PASSPHRASE", Cli.PASSPHRASE)
+                .with(RealmLookup.VARIABLE, web.lookupOf(domain).servers())
+                .with("SSL_CERT_FILE", Files.writeString(folder.resolve("web.pem"), web.certificate));
+    }
+
+    @Test
+    void aFoundRealmShowsUpForgeriesInTheCommands() throws Exception {
+        OtherOrganisation northwind = OtherOrganisation.of("northwind.test");
+        try (WellKnownServer web = new WellKnownServer()) {
+            web.publish(northwind.realm());
+            Cli cli = commandsOfAnn(web, "northwind.test");
+            String to = ann + "@example.test";
+            plant(ann, OtherOrganisation.plainMail("ida@northwind.test", to, "Forged"));
+            plant(ann, OtherOrganisation.plainMail("ida@n0rthwind.test", to, "Similar"));
+            plant(ann, northwind.sealedMail("ida@northwind.test", to, "True", kdc.master.realm(), kdc.clock));
+
+            cli.run("realms find ida@northwind.test --allow-weak").failsWith("unconfirmed");
+            cli.run("realms find northwind.test --allow-weak --fingerprint", Tokens.grouped(northwind.id())).succeeds();
+            List<String> rows = cli.run("list --allow-weak --sort subject").succeeds().text().lines().toList();
+            String forged = rows.get(0).strip().split(" ")[0];
+
+            assertThat(rows.get(0)).contains("(no-proof) ida@northwind.test");
+            assertThat(rows.get(1)).contains("(look-alike) ida@n0rthwind.test");
+            assertThat(rows.get(2)).contains("verified-external").doesNotContain("(");
+            assertThat(cli.run("read --allow-weak --json " + forged).succeeds().text()).contains("\"domainWarning\":\"no-proof\",\"knownDomain\":\"northwind.test\"");
+            assertThat(web.requests).hasSize(2);
+        }
+    }
+
+    @Test
+    void aChangedRealmNeedsItsFingerprintInTheCommands() throws Exception {
+        OtherOrganisation old = OtherOrganisation.of("acme.test");
+        OtherOrganisation next = OtherOrganisation.of("acme.test");
+        try (WellKnownServer web = new WellKnownServer()) {
+            web.publish(next.realm());
+            Cli cli = commandsOfAnn(web, "acme.test");
+            try (MailService service = MailService.unlock(kdc.profile(ann), KeyServer.PASSPHRASE)) {
+                service.keyring.pin(old.realm());
+            }
+
+            cli.run("realms find acme.test --allow-weak --fingerprint " + next.id()).failsWith("realm-conflict");
+            cli.run("realms accept acme.test --allow-weak --fingerprint " + next.id()).succeeds();
+
+            assertThat(cli.run("realms --allow-weak").succeeds().text()).containsSubsequence(next.id() + " acme.test", old.id() + " acme.test (replaced ");
+        }
+    }
+
+    @Test
+    void aProgramThatOnlyReadsLearnsOfAPin() throws Exception {
+        OtherOrganisation bank = OtherOrganisation.of("bank.test");
+        Properties settings = settings(ann, "mail.pairmail.enrolment=" + folder.resolve(ann + "/enrolment"), "mail.pairmail.passphrase=" + Cli.PASSPHRASE, "mail.pairmail.invitation=" + kdc.invite(ann).toLine());
+        settings.put("mail.pairmail.clock", kdc.clock);
+        Session session = PairmailSession.protect(session(settings));
+        plant(ann, bank.sealedMail("ida@bank.test", ann + "@example.test", "Statement", kdc.master.realm(), kdc.clock));
+        SenderStatus before = statusOf(open(session, "INBOX").getMessage(1));
+
+        new OrganisationPins(kdc.administration()).pin(bank.realm());
+        kdc.clock.now = kdc.clock.now.plus(Duration.ofMinutes(61));
+
+        assertThat(List.of(before, statusOf(open(session, "INBOX").getMessage(1)))).containsExactly(SenderStatus.GUEST, SenderStatus.VERIFIED);
+    }
+
+    @Test
+    void aHoldersPinCountsOnceASecondHasMadeIt() throws Exception {
+        OtherOrganisation acme = OtherOrganisation.of("acme.test");
+        String pin = "kdc organisations pin acme.test --allow-weak --fingerprint " + acme.id() + " --from " + Files.writeString(folder.resolve("acme.txt"), acme.realm().toText()) + " --dir ";
+        try (RunningHolders holders = new RunningHolders(folder.resolve("holders"), 2, 3);
+                MailService device = CheapLock.newProfile(new Profile(folder.resolve(ann), KeyServer.OPTIONS, holders.clock))) {
+            Address address = kdc.address(ann);
+            device.keyring.enrol(Invitation.together(List.of(holders.at(1).invite(address), holders.at(2).invite(address))), "test");
+            device.keyring.awaitHolders(Duration.ofMinutes(1));
+            List<Boolean> believed = new ArrayList<>();
+            for (int holder : List.of(1, 3)) {
+                new Cli(holders.folders.root).inThisProcess(pin + holders.at(holder).name);
+                device.keyring.memberships().get(0).refresh();
+                believed.add(device.keyring.others.pins().inForce("acme.test").isPresent());
+            }
+            assertThat(believed).containsExactly(false, true);
+        }
+    }
+}
