@@ -1,4 +1,10 @@
 package org.pairmail.e2e;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import jakarta.mail.Transport;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.pairmail.mime.Envelopes;
 
 import jakarta.mail.Session;
 import java.nio.file.Files;
@@ -81,15 +87,35 @@ class OtherOrganisationsIT extends ProviderCase {
     void aProgramThatOnlyReadsLearnsOfAPin() throws Exception {
         OtherOrganisation bank = OtherOrganisation.of("bank.test");
         Properties settings = settings(ann, "mail.pairmail.enrolment=" + folder.resolve(ann + "/enrolment"), "mail.pairmail.passphrase=" + Cli.PASSPHRASE, "mail.pairmail.invitation=" + kdc.invite(ann).toLine());
-        settings.put("mail.pairmail.clock", kdc.clock);
+        KeyServer.SettableClock clock = new KeyServer.SettableClock();
+        settings.put("mail.pairmail.clock", clock);
         Session session = PairmailSession.protect(session(settings));
         plant(ann, bank.sealedMail("ida@bank.test", ann + "@example.test", "Statement", kdc.master.realm(), kdc.clock));
         SenderStatus before = statusOf(open(session, "INBOX").getMessage(1));
 
         new OrganisationPins(kdc.administration()).pin(bank.realm());
-        kdc.clock.now = kdc.clock.now.plus(Duration.ofMinutes(61));
+        clock.now = clock.now.plus(Duration.ofMinutes(61));
 
         assertThat(List.of(before, statusOf(open(session, "INBOX").getMessage(1)))).containsExactly(SenderStatus.GUEST, SenderStatus.VERIFIED);
+    }
+
+    @Test
+    void anEnrolmentFileOfVersion3OpensWhole() throws Exception {
+        Path copy = folder.resolve("enrolment-3");
+        Disk.copy(Path.of(getClass().getResource("/fixtures/enrolment-3").toURI()), copy);
+        // Within the hour of its last status, so that no key server is asked.
+        Instant then = Instant.parse("2026-12-31T10:00:00Z");
+        Properties settings = settings("shop", "mail.pairmail.enrolment=" + copy.resolve("enrolment"), "mail.pairmail.passphrase=" + Cli.PASSPHRASE);
+        settings.put("mail.pairmail.clock", Clock.fixed(then, ZoneOffset.UTC));
+        Session session = PairmailSession.protect(session(settings));
+        mail.plant("shop", Files.readAllBytes(copy.resolve("replaced.eml")), then);
+
+        Transport.send(outgoing(session, "ida@example.org"));
+
+        assertThat(statusOf(open(session, "INBOX").getMessage(1))).isEqualTo(SenderStatus.VERIFIED);
+        assertThat(Envelopes.labelsIn(ByteBuffer.wrap(Files.readAllBytes(mail.awaitInbox("ida@example.org", 1).get(0)))))
+                .extracting(Envelopes.Label::realmId)
+                .containsExactly(Files.readString(copy.resolve("pinned-id.txt")).strip());
     }
 
     @Test

@@ -1,4 +1,5 @@
 package org.pairmail.e2e;
+import org.pairmail.engine.mail.Protection;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -44,7 +45,7 @@ class OtherRealmsWindowIT {
         ui = new Windows();
         web = new WellKnownServer();
         web.publish(NORTHWIND.realm());
-        Profile profile = new Profile(folder, KeyServer.OPTIONS, kdc.clock).withLookup(web.lookupOf("northwind.test", "northwind.tes", "n0rthwind.test"));
+        Profile profile = new Profile(folder, KeyServer.OPTIONS, kdc.clock).withLookup(web.lookupOf("northwind.test", "northwind.tes", "n0rthwind.test", "example.org"));
         service = new MailService(CheapLock.newProfile(profile).vault, server, kdc);
         service.keyring.enrol(kdc.invite(Address.parse(ANN)), "test");
         service.accounts.save(FakeMailServer.account(ANN));
@@ -115,11 +116,11 @@ class OtherRealmsWindowIT {
 
     @Test
     void sendingAtOnceOffersTheRealmBeforePlainText() throws Exception {
-        writeTo(IDA);
+        writeTo("ida@example.org");
         fire("#send");
-        ui.await("Pin the realm of northwind.test?");
+        ui.await("Pin the realm of example.org?");
         fire("#yes");
-        FakeFolder inbox = server.mailbox(IDA).get("INBOX");
+        FakeFolder inbox = server.mailbox("ida@example.org").get("INBOX");
         MailCase.await("the mail", () -> !inbox.mails.isEmpty());
         assertThat(Envelopes.labelsIn(ByteBuffer.wrap(inbox.mails.values().iterator().next().bytes()))).extracting(Envelopes.Label::realmId).containsExactly(NORTHWIND.id());
     }
@@ -169,6 +170,7 @@ class OtherRealmsWindowIT {
         fire("#find-realm");
         fire("#yes");
         ui.await("Encrypted, sender verified by another organisation");
+        MailCase.await("the list's new status", () -> new Person(service).kept("inbox").stream().anyMatch(row -> row.level().filter(Protection.Level::isVerified).isPresent()));
         ui.click("New bank account");
         ui.await("northwind.test uses Pairmail, but this mail has no valid proof");
         shoot("forged");

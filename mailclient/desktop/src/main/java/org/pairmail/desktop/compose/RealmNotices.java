@@ -187,6 +187,11 @@ final class RealmNotices {
                 .filter(unused -> isOutside(domain) && !check.anonymous.get());
     }
 
+    /** Whether its domain has a realm that only waits to be pinned. */
+    boolean hasUnpinnedRealm(String outsider) {
+        return unpinned(domainOf(outsider)).isPresent();
+    }
+
     /** Whether a realm of their own may yet be, or has been, found for one of these outsiders. They then need no invitation. */
     boolean mayHaveRealm(List<String> outsiders) {
         return domainsOf(outsiders.stream())
@@ -249,7 +254,7 @@ final class RealmNotices {
         BackgroundExecutor.ANY_ORDER.run(
                 work.get(),
                 done -> {
-                    model.mail.changed();
+                    RealmDialogs.pinsChanged(model.mail);
                     checkAgain.run();
                 },
                 problem -> {
@@ -292,7 +297,7 @@ final class RealmNotices {
         }
         return unpinned(domain)
                 .map(result -> withLink(
-                        notice("realm-found", "good", Feather.LOCK, Messages.of("composer.realmFound", shown)),
+                        notice("realm-found", "doubtful", Feather.KEY, Messages.of("composer.realmFound", shown)),
                         "pin-realm",
                         () -> ask(result, () -> {})))
                 .or(() -> Optional.of(domain)

@@ -76,7 +76,7 @@ final class RecipientChips {
                     Controls.shortened(String.join(", ", check.disputed()), 120));
             notices.getChildren().add(notice("disputed", "doubtful", Feather.CLOCK, words));
         }
-        if (!outsiders.isEmpty()) {
+        if (!outsiders.stream().allMatch(realms::hasUnpinnedRealm)) {
             String words = Messages.of(
                     check.anonymous.get()
                             ? "composer.cannotBeAnonymous"
@@ -114,7 +114,7 @@ final class RecipientChips {
         boolean anonymous = check.anonymous.get();
         if (reach == SealingPolicy.Reach.NONE || (hasOutsider && !anonymous)) {
             return chip(
-                    Messages.of(reach == SealingPolicy.Reach.NONE ? "reach.NONE" : "reach.plainToo", address),
+                    Messages.of(reach == SealingPolicy.Reach.NONE && !realms.hasUnpinnedRealm(verdict.address()) ? "reach.NONE" : "reach.plainToo", address),
                     Feather.UNLOCK,
                     "bad");
         }

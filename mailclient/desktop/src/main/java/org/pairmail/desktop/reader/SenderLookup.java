@@ -47,7 +47,7 @@ final class SenderLookup {
                                 done -> {
                                     model.people.set(done.people);
                                     model.notices.tell(done.words);
-                                    model.changed();
+                                    RealmDialogs.pinsChanged(model);
                                     pinned.run();
                                 })));
     }

@@ -96,6 +96,12 @@ public final class RealmDialogs {
         });
     }
 
+    /** After any change of the pins: the lists' warnings depend on them, and the sync looks at the proofs again. */
+    public static void pinsChanged(MailModel model) {
+        model.changed();
+        model.connections.refresh();
+    }
+
     /** One line about a change, for wherever it is shown. */
     public static String describe(RealmChange change) {
         return Messages.of(change.byAdministrator() ? "changed.byAdministrator" : "changed.published", change.domain());

@@ -121,11 +121,10 @@ final class OtherRealmsCard {
                 new VBox(8, SettingsWidgets.warning("doubtful", RealmDialogs.describe(change)), buttons));
     }
 
-    /** The lists' warnings depend on the pins. */
     private void change(Callable<String> work) {
         sections.run(() -> {
             String done = work.call();
-            Platform.runLater(model::changed);
+            Platform.runLater(() -> RealmDialogs.pinsChanged(model));
             return done;
         });
     }
@@ -177,7 +176,7 @@ final class OtherRealmsCard {
                             .toList();
                     return () -> {
                         model.service.keyring.pin(offer.realm().withDomains(typed));
-                        Platform.runLater(model::changed);
+                        Platform.runLater(() -> RealmDialogs.pinsChanged(model));
                         return Messages.of("pin.done", String.join(", ", typed));
                     };
                 },

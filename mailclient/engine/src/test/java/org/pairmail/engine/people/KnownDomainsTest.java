@@ -25,7 +25,7 @@ class KnownDomainsTest {
                     known("north-wind.com", KnownDomains.Source.ADMINISTRATOR),
                     known("acme.com", KnownDomains.Source.ADMINISTRATOR),
                     known("mailbox.de", KnownDomains.Source.USER),
-                    known("exarnple.org", KnownDomains.Source.USER)),
+                    known("northwlnd.com", KnownDomains.Source.USER)),
             Set.of("northwine.com", "n0rthwind.com"));
 
     private static KnownDomains.Known known(String domain, KnownDomains.Source source) {
@@ -129,8 +129,8 @@ class KnownDomainsTest {
 
     @Test
     void aLookAlikeThatTheUserHasPinnedStaysOne() {
-        assertThat(verdict("ida@exarnple.org", Protection.Level.VERIFIED_EXTERNAL))
-                .isEqualTo("look-alike example.org");
+        assertThat(verdict("ida@northwlnd.com", Protection.Level.VERIFIED_EXTERNAL))
+                .isEqualTo("look-alike northwind.com");
     }
 
     @Test
