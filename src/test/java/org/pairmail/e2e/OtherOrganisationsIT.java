@@ -1,15 +1,17 @@
 package org.pairmail.e2e;
-import java.time.Clock;
-import java.time.ZoneOffset;
-import jakarta.mail.Transport;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
-import org.pairmail.mime.Envelopes;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -18,13 +20,12 @@ import org.pairmail.core.Address;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.kdc.OrganisationPins;
+import org.pairmail.mime.Envelopes;
 import org.pairmail.plugin.SenderStatus;
 import org.pairmail.plugin.provider.PairmailSession;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.client.RealmLookup;
 import org.pairmail.support.Tokens;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Other organisations in the commands and in a Jakarta Mail program, over real servers. */
 class OtherOrganisationsIT extends ProviderCase {
@@ -53,14 +54,20 @@ class OtherOrganisationsIT extends ProviderCase {
             plant(ann, northwind.sealedMail("ida@northwind.test", to, "True", kdc.master.realm(), kdc.clock));
 
             cli.run("realms find ida@northwind.test --allow-weak").failsWith("unconfirmed");
-            cli.run("realms find northwind.test --allow-weak --fingerprint", Tokens.grouped(northwind.id())).succeeds();
-            List<String> rows = cli.run("list --allow-weak --sort subject").succeeds().text().lines().toList();
+            cli.run("realms find northwind.test --allow-weak --fingerprint", Tokens.grouped(northwind.id()))
+                    .succeeds();
+            List<String> rows = cli.run("list --allow-weak --sort subject")
+                    .succeeds()
+                    .text()
+                    .lines()
+                    .toList();
             String forged = rows.get(0).strip().split(" ")[0];
 
             assertThat(rows.get(0)).contains("(no-proof) ida@northwind.test");
             assertThat(rows.get(1)).contains("(look-alike) ida@n0rthwind.test");
             assertThat(rows.get(2)).contains("verified-external").doesNotContain("(");
-            assertThat(cli.run("read --allow-weak --json " + forged).succeeds().text()).contains("\"domainWarning\":\"no-proof\",\"knownDomain\":\"northwind.test\"");
+            assertThat(cli.run("read --allow-weak --json " + forged).succeeds().text())
+                    .contains("\"domainWarning\":\"no-proof\",\"knownDomain\":\"northwind.test\"");
             assertThat(web.requests).hasSize(2);
         }
     }
@@ -76,17 +83,24 @@ class OtherOrganisationsIT extends ProviderCase {
                 service.keyring.pin(old.realm());
             }
 
-            cli.run("realms find acme.test --allow-weak --fingerprint " + next.id()).failsWith("realm-conflict");
-            cli.run("realms accept acme.test --allow-weak --fingerprint " + next.id()).succeeds();
+            cli.run("realms find acme.test --allow-weak --fingerprint " + next.id())
+                    .failsWith("realm-conflict");
+            cli.run("realms accept acme.test --allow-weak --fingerprint " + next.id())
+                    .succeeds();
 
-            assertThat(cli.run("realms --allow-weak").succeeds().text()).containsSubsequence(next.id() + " acme.test", old.id() + " acme.test (replaced ");
+            assertThat(cli.run("realms --allow-weak").succeeds().text())
+                    .containsSubsequence(next.id() + " acme.test", old.id() + " acme.test (replaced ");
         }
     }
 
     @Test
     void aProgramThatOnlyReadsLearnsOfAPin() throws Exception {
         OtherOrganisation bank = OtherOrganisation.of("bank.test");
-        Properties settings = settings(ann, "mail.pairmail.enrolment=" + folder.resolve(ann + "/enrolment"), "mail.pairmail.passphrase=" + Cli.PASSPHRASE, "mail.pairmail.invitation=" + kdc.invite(ann).toLine());
+        Properties settings = settings(
+                ann,
+                "mail.pairmail.enrolment=" + folder.resolve(ann + "/enrolment"),
+                "mail.pairmail.passphrase=" + Cli.PASSPHRASE,
+                "mail.pairmail.invitation=" + kdc.invite(ann).toLine());
         KeyServer.SettableClock clock = new KeyServer.SettableClock();
         settings.put("mail.pairmail.clock", clock);
         Session session = PairmailSession.protect(session(settings));
@@ -96,7 +110,8 @@ class OtherOrganisationsIT extends ProviderCase {
         new OrganisationPins(kdc.administration()).pin(bank.realm());
         clock.now = clock.now.plus(Duration.ofMinutes(61));
 
-        assertThat(List.of(before, statusOf(open(session, "INBOX").getMessage(1)))).containsExactly(SenderStatus.GUEST, SenderStatus.VERIFIED);
+        assertThat(List.of(before, statusOf(open(session, "INBOX").getMessage(1))))
+                .containsExactly(SenderStatus.GUEST, SenderStatus.VERIFIED);
     }
 
     @Test
@@ -105,7 +120,10 @@ class OtherOrganisationsIT extends ProviderCase {
         Disk.copy(Path.of(getClass().getResource("/fixtures/enrolment-3").toURI()), copy);
         // Within the hour of its last status, so that no key server is asked.
         Instant then = Instant.parse("2026-12-31T10:00:00Z");
-        Properties settings = settings("shop", "mail.pairmail.enrolment=" + copy.resolve("enrolment"), "mail.pairmail.passphrase=" + Cli.PASSPHRASE);
+        Properties settings = settings(
+                "shop",
+                "mail.pairmail.enrolment=" + copy.resolve("enrolment"),
+                "mail.pairmail.passphrase=" + Cli.PASSPHRASE);
         settings.put("mail.pairmail.clock", Clock.fixed(then, ZoneOffset.UTC));
         Session session = PairmailSession.protect(session(settings));
         mail.plant("shop", Files.readAllBytes(copy.resolve("replaced.eml")), then);
@@ -113,7 +131,8 @@ class OtherOrganisationsIT extends ProviderCase {
         Transport.send(outgoing(session, "ida@example.org"));
 
         assertThat(statusOf(open(session, "INBOX").getMessage(1))).isEqualTo(SenderStatus.VERIFIED);
-        assertThat(Envelopes.labelsIn(ByteBuffer.wrap(Files.readAllBytes(mail.awaitInbox("ida@example.org", 1).get(0)))))
+        assertThat(Envelopes.labelsIn(ByteBuffer.wrap(
+                        Files.readAllBytes(mail.awaitInbox("ida@example.org", 1).get(0)))))
                 .extracting(Envelopes.Label::realmId)
                 .containsExactly(Files.readString(copy.resolve("pinned-id.txt")).strip());
     }
@@ -121,11 +140,16 @@ class OtherOrganisationsIT extends ProviderCase {
     @Test
     void aHoldersPinCountsOnceASecondHasMadeIt() throws Exception {
         OtherOrganisation acme = OtherOrganisation.of("acme.test");
-        String pin = "kdc organisations pin acme.test --allow-weak --fingerprint " + acme.id() + " --from " + Files.writeString(folder.resolve("acme.txt"), acme.realm().toText()) + " --dir ";
+        String pin = "kdc organisations pin acme.test --allow-weak --fingerprint " + acme.id() + " --from "
+                + Files.writeString(folder.resolve("acme.txt"), acme.realm().toText()) + " --dir ";
         try (RunningHolders holders = new RunningHolders(folder.resolve("holders"), 2, 3);
-                MailService device = CheapLock.newProfile(new Profile(folder.resolve(ann), KeyServer.OPTIONS, holders.clock))) {
+                MailService device =
+                        CheapLock.newProfile(new Profile(folder.resolve(ann), KeyServer.OPTIONS, holders.clock))) {
             Address address = kdc.address(ann);
-            device.keyring.enrol(Invitation.together(List.of(holders.at(1).invite(address), holders.at(2).invite(address))), "test");
+            device.keyring.enrol(
+                    Invitation.together(
+                            List.of(holders.at(1).invite(address), holders.at(2).invite(address))),
+                    "test");
             device.keyring.awaitHolders(Duration.ofMinutes(1));
             List<Boolean> believed = new ArrayList<>();
             for (int holder : List.of(1, 3)) {

@@ -1,5 +1,6 @@
 package org.pairmail.e2e;
-import org.pairmail.engine.mail.Protection;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,13 +20,13 @@ import org.pairmail.desktop.controls.DesktopServices;
 import org.pairmail.desktop.controls.FileDialogs;
 import org.pairmail.desktop.controls.Theme;
 import org.pairmail.engine.MailService;
-import org.pairmail.engine.vault.Profile;
+import org.pairmail.engine.mail.Protection;
 import org.pairmail.engine.net.Discovery;
+import org.pairmail.engine.vault.Profile;
 import org.pairmail.mime.Envelopes;
 import org.pairmail.protocol.device.DomainPin;
 import org.pairmail.support.Tokens;
 import org.testfx.util.WaitForAsyncUtils;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Finding, pinning and doubting other organisations in the app. With {@code -Dshots=DIR} it saves the windows, light and dark. */
 class OtherRealmsWindowIT {
@@ -45,7 +46,8 @@ class OtherRealmsWindowIT {
         ui = new Windows();
         web = new WellKnownServer();
         web.publish(NORTHWIND.realm());
-        Profile profile = new Profile(folder, KeyServer.OPTIONS, kdc.clock).withLookup(web.lookupOf("northwind.test", "northwind.tes", "n0rthwind.test", "example.org"));
+        Profile profile = new Profile(folder, KeyServer.OPTIONS, kdc.clock)
+                .withLookup(web.lookupOf("northwind.test", "northwind.tes", "n0rthwind.test", "example.org"));
         service = new MailService(CheapLock.newProfile(profile).vault, server, kdc);
         service.keyring.enrol(kdc.invite(Address.parse(ANN)), "test");
         service.accounts.save(FakeMailServer.account(ANN));
@@ -122,7 +124,10 @@ class OtherRealmsWindowIT {
         fire("#yes");
         FakeFolder inbox = server.mailbox("ida@example.org").get("INBOX");
         MailCase.await("the mail", () -> !inbox.mails.isEmpty());
-        assertThat(Envelopes.labelsIn(ByteBuffer.wrap(inbox.mails.values().iterator().next().bytes()))).extracting(Envelopes.Label::realmId).containsExactly(NORTHWIND.id());
+        assertThat(Envelopes.labelsIn(
+                        ByteBuffer.wrap(inbox.mails.values().iterator().next().bytes())))
+                .extracting(Envelopes.Label::realmId)
+                .containsExactly(NORTHWIND.id());
     }
 
     @Test
@@ -170,7 +175,13 @@ class OtherRealmsWindowIT {
         fire("#find-realm");
         fire("#yes");
         ui.await("Encrypted, sender verified by another organisation");
-        MailCase.await("the list's new status", () -> new Person(service).kept("inbox").stream().anyMatch(row -> row.level().filter(Protection.Level::isVerified).isPresent()));
+        MailCase.await(
+                "the list's new status",
+                () -> new Person(service)
+                        .kept("inbox").stream()
+                                .anyMatch(row -> row.level()
+                                        .filter(Protection.Level::isVerified)
+                                        .isPresent()));
         ui.click("New bank account");
         ui.await("northwind.test uses Pairmail, but this mail has no valid proof");
         shoot("forged");
@@ -182,7 +193,8 @@ class OtherRealmsWindowIT {
     void theSettingsWarnBeforeALookAlikeIsPinned() throws Exception {
         service.keyring.pin(NORTHWIND.realm());
         kdc.organisations.addAll(NEW_NORTHWIND.lines(false, kdc.clock.now));
-        kdc.organisations.addAll(OtherOrganisation.of("acme.test", "acme-shop.test").lines(false, kdc.clock.now));
+        kdc.organisations.addAll(
+                OtherOrganisation.of("acme.test", "acme-shop.test").lines(false, kdc.clock.now));
         kdc.organisations.addAll(OtherOrganisation.of("acme.test").lines(true, kdc.clock.now));
         service.keyring.learn();
         web.publish(OtherOrganisation.of("n0rthwind.test").realm());

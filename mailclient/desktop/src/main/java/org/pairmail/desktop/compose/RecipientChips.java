@@ -114,7 +114,11 @@ final class RecipientChips {
         boolean anonymous = check.anonymous.get();
         if (reach == SealingPolicy.Reach.NONE || (hasOutsider && !anonymous)) {
             return chip(
-                    Messages.of(reach == SealingPolicy.Reach.NONE && !realms.hasUnpinnedRealm(verdict.address()) ? "reach.NONE" : "reach.plainToo", address),
+                    Messages.of(
+                            reach == SealingPolicy.Reach.NONE && !realms.hasUnpinnedRealm(verdict.address())
+                                    ? "reach.NONE"
+                                    : "reach.plainToo",
+                            address),
                     Feather.UNLOCK,
                     "bad");
         }
