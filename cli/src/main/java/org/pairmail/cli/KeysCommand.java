@@ -85,7 +85,7 @@ final class KeysCommand extends MembershipCommand {
                 .rights()
                 .recovered()
                 .forEach((leaver, periods) -> periods.forEach(period ->
-                        out().println(SafeText.line("Leaver:  " + leaver + ", " + realm.describePeriod(period)))));
+                        out().println(SafeText.line("Leaver:     " + leaver + ", " + realm.describePeriod(period)))));
         membership.periods().forEach(period -> out().println("Key:        " + realm.describePeriod(period)));
     }
 }

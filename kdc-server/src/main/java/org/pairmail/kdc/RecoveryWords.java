@@ -49,7 +49,7 @@ public final class RecoveryWords {
                         + (standing.approvers().size() < standing.missing()
                                 ? "Too few can do so now: a new owner counts after " + OwnerQuorum.SETTLING.toDays()
                                         + " days, and one who has left is missed for as long."
-                                : "These can: "
+                                : "Who can: "
                                         + standing.approvers().stream()
                                                 .map(RecoveryWords::nameOf)
                                                 .collect(Collectors.joining(", "))

@@ -38,6 +38,8 @@ import org.pairmail.core.split.Roster;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.Outsiders;
 import org.pairmail.kdc.SelfService;
+import org.pairmail.kdc.signon.SignOnSettings;
+import org.pairmail.kdc.store.Transaction;
 import org.pairmail.support.Failure;
 
 /** The page to which the note around a sealed mail links. It is the same for everyone, and has no form and no script. */
@@ -117,7 +119,7 @@ final class StartPage {
                                 h2("1. Get the app"),
                                 app(Outsiders.stateIn(transaction).appUrl(), domains),
                                 h2("2. Get your key"),
-                                key(realm, url, Outsiders.isOn(transaction), SelfService.isOn(transaction)),
+                                key(realm, url, transaction),
                                 h2("3. Read the mail"),
                                 p("The app then asks for your mail account, and signs in at your own mail provider."
                                         + " The mail is in your inbox there, and your replies are encrypted too."))))
@@ -132,16 +134,25 @@ final class StartPage {
                         text("from " + url.get().getHost()));
     }
 
-    private static DomContent key(Realm realm, URI url, boolean outsiders, boolean members) {
-        String domains = String.join(", ", realm.domains());
-        if (!outsiders && !members) {
-            return p("Ask the administrator of " + domains + " for an invitation, and paste it into the app.");
-        }
-        String who = outsiders && members
-                ? "If you have an invitation, paste it into the app. Otherwise:"
-                : outsiders
-                        ? "If your address is at " + domains + ", ask your administrator how to enrol. Otherwise:"
-                        : "If your address is not at " + domains + ", ask the sender for an invitation. Otherwise:";
+    private static DomContent key(Realm realm, URI url, Transaction transaction) {
+        boolean selfService = SelfService.isOn(transaction);
+        boolean outsiders = Outsiders.isOn(transaction);
+        String invitation = "Ask the administrator of " + String.join(", ", realm.domains())
+                + " for an invitation, and paste it into the app.";
+        String byCode = "Get a code by mail, as below.";
+        return each(
+                p(
+                        b("For an address at " + String.join(" or ", realm.domains()) + ": "),
+                        text(
+                                SignOnSettings.in(transaction).isPresent()
+                                        ? "Type it into the app, or open the link that your administrator has given to"
+                                                + " everyone. The app then has you sign in as you do at work."
+                                        : selfService ? byCode : invitation)),
+                p(b("For any other address: "), text(outsiders ? byCode : invitation)),
+                selfService || outsiders ? codeSteps(realm, url) : each());
+    }
+
+    private static DomContent codeSteps(Realm realm, URI url) {
         Optional<Roster> roster = Roster.of(realm);
         List<URI> others = roster.stream()
                 .flatMap(found -> found.holders().stream())
@@ -149,7 +160,6 @@ final class StartPage {
                 .filter(other -> !other.equals(url))
                 .toList();
         return each(
-                p(who),
                 ol(
                         li(text("Start the app, and choose "), b("Get a code by mail"), text(".")),
                         li(

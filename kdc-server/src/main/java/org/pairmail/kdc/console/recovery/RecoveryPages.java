@@ -78,11 +78,10 @@ public final class RecoveryPages {
                         : each(),
                 Html.rows(
                         "Recoveries",
-                        List.of("Leaver", "Mail of", "For", "State", "Asked"),
+                        List.of("Leaver", "For", "State", "Asked"),
                         found.stream().limit(PAGE).toList(),
                         standing -> List.of(
                                 a(standing.row().scope().address()).withHref(urlOf(standing)),
-                                text(recoveries.words().days(standing.row().scope())),
                                 text(recipientOf(standing.row().scope())),
                                 badge(standing.state()),
                                 Html.when(standing.row().requested())),

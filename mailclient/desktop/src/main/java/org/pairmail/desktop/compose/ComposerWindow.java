@@ -225,7 +225,8 @@ final class ComposerWindow {
     }
 
     private void addPartners(List<String> outsiders) {
-        if (Dialogs.confirm(stage, "partners", false, String.join(", ", outsiders), outsiders.size())) {
+        if (Dialogs.confirm(
+                stage, "partners", false, Controls.shortened(String.join(", ", outsiders), 600), outsiders.size())) {
             model.addPartners(outsiders);
         }
     }
