@@ -101,6 +101,10 @@ final class InvitationPlanner {
         if (partner && claim.changed()) {
             Rights.requireOwner(role, "make " + address + " a partner");
         }
+        // With two, help desk could hand one over, and use the other once the person has had mail.
+        if (terms.cancellation() == Cancellation.NONE && !open.isEmpty()) {
+            Rights.requireOwner(role, "give " + address + " a second open invitation");
+        }
         if (used.isPresent()) {
             Rights.requireOwner(role, "invite " + address + ", since " + used.get());
         }

@@ -139,6 +139,14 @@ class RolesTest extends KdcFixture {
     }
 
     @Test
+    void helpDeskKeepsNoSpareInvitation() throws IOException {
+        helpDesk().invite(at("ann"), DAY);
+        AccessGrants.Terms keeping = new AccessGrants.Terms(DAY, false, false, AccessGrants.Cancellation.NONE);
+
+        assertForbidden("a second", () -> helpDesk().invite(list("ann"), keeping, new ValidationErrors()));
+    }
+
+    @Test
     void helpDeskMakesNoPartner() throws IOException {
         AccessGrants.Terms partners = new AccessGrants.Terms(DAY, true, false, AccessGrants.Cancellation.NONE);
 

@@ -35,7 +35,7 @@ public final class Sections {
         OrganisationPages.addTo(pages);
 
         // The key server.
-        SettingsPages.addTo(pages);
+        SettingsPages.addTo(pages, kdc);
         SignOnPages.addTo(pages);
 
         // Oversight.

@@ -1,4 +1,5 @@
 package org.pairmail.kdc.store;
+import java.util.HashMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,6 +18,9 @@ final class AddressIndex {
     private static final long BUCKETS = 256;
 
     private final AuthenticatedRows rows;
+
+    /** Those that this transaction has verified or written. A bucket grows with the realm. */
+    private final Map<Long, String> buckets = new HashMap<>();
 
     AddressIndex(AuthenticatedRows rows) {
         this.rows = rows;
@@ -41,8 +45,8 @@ final class AddressIndex {
 
     /** Writes every bucket. */
     void reset(List<String> addresses) {
-        Map<Long, List<String>> buckets = addresses.stream().collect(Collectors.groupingBy(AddressIndex::bucketOf));
-        LongStream.range(0, BUCKETS).forEach(bucket -> write(bucket, buckets.getOrDefault(bucket, List.of())));
+        Map<Long, List<String>> grouped = addresses.stream().collect(Collectors.groupingBy(AddressIndex::bucketOf));
+        LongStream.range(0, BUCKETS).forEach(bucket -> write(bucket, grouped.getOrDefault(bucket, List.of())));
     }
 
     private List<String> addressesIn(long bucket) {
@@ -50,11 +54,13 @@ final class AddressIndex {
     }
 
     private String linesIn(long bucket) {
-        return rows.require(Table.ADDRESS_INDEX, bucket).text("addresses");
+        return buckets.computeIfAbsent(bucket, unused -> rows.require(Table.ADDRESS_INDEX, bucket).text("addresses"));
     }
 
     private void write(long bucket, List<String> addresses) {
-        rows.put(RowValues.of(Table.ADDRESS_INDEX, bucket, String.join("\n", addresses)));
+        String lines = String.join("\n", addresses);
+        rows.put(RowValues.of(Table.ADDRESS_INDEX, bucket, lines));
+        buckets.put(bucket, lines);
     }
 
     private static long bucketOf(String address) {

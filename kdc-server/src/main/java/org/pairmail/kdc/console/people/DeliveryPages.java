@@ -145,29 +145,38 @@ final class DeliveryPages {
                 .send(request.site.secrets(), carriedBy(request), PATIENCE);
         String sent =
                 "The mail server has taken " + Html.count(result.sent().size(), "invitation", "invitations") + ".";
-        List<InvitationMailing.Unsent> unsent = new ArrayList<>(result.failed());
-        result.untried().forEach(each -> unsent.add(new InvitationMailing.Unsent(each, "not tried yet")));
-        if (unsent.isEmpty()) {
-            return request.done("/people?list=no-key", sent);
-        }
         // Those that have failed go last, so that one of them cannot hold the others up each time.
         List<Invitation> left = Stream.concat(
                         result.untried().stream(), result.failed().stream().map(InvitationMailing.Unsent::invitation))
                 .toList();
+        if (left.isEmpty()) {
+            return request.done("/people?list=no-key", sent);
+        }
         return request.page(
-                Html.count(unsent.size(), "person has", "people have") + " got no mail",
+                Html.count(left.size(), "person has", "people have") + " got no mail",
                 Html.notice(
                         result.failed().isEmpty() ? Tone.INFO : Tone.WARNING,
                         sent + (result.failed().isEmpty() ? " One step had no time for more." : "")
                                 + " Mail the rest below, or hand them over."),
+                unsent("Failed", result.failed()),
                 ways(request, left),
-                Html.rows(
-                        "Who got none",
+                unsent(
+                        "Not tried",
+                        result.untried().stream()
+                                .map(each -> new InvitationMailing.Unsent(each, "not tried yet"))
+                                .toList()));
+    }
+
+    private static DomContent unsent(String name, List<InvitationMailing.Unsent> unsent) {
+        return unsent.isEmpty()
+                ? each()
+                : Html.rows(
+                        name,
                         List.of("Address", "Why"),
                         unsent,
-                        each -> List.of(
-                                text(each.invitation().address().toString()),
-                                text(Html.sentence(Advice.reworded(each.reason())))),
-                        ""));
+                        row -> List.of(
+                                text(row.invitation().address().toString()),
+                                text(Html.sentence(Advice.reworded(row.reason())))),
+                        "");
     }
 }

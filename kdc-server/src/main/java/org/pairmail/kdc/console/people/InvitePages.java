@@ -69,14 +69,20 @@ final class InvitePages {
                 Html.columns(
                         Html.card(
                                 "One person",
-                                request.form(ONE)
-                                        .text("address", "Address", "")
-                                        .required()
-                                        .text("name", "Name", "")
-                                        .typed("number", "days", "Days that it can be used", days)
-                                        .checkbox("keep-earlier", "Leave their earlier invitations valid", false)
-                                        .submit("Invite")),
+                                personForm(request, days)),
                         Html.card("A staff list", listForm(request, days))));
+    }
+
+    private static DomContent personForm(Request request, String days) {
+        Form form = request.form(ONE)
+                .text("address", "Address", "")
+                .required()
+                .text("name", "Name", "")
+                .typed("number", "days", "Days that it can be used", days);
+        if (request.may(Permission.MANAGE)) {
+            form.checkbox("keep-earlier", "Leave their earlier invitations valid", false);
+        }
+        return form.submit("Invite");
     }
 
     private static DomContent listForm(Request request, String days) {
@@ -96,15 +102,15 @@ final class InvitePages {
                         + " rows. Nothing happens before you have seen a preview.")
                 .checkbox("new-only", "Leave out those who have a device or an open invitation", true)
                 .typed("number", "days", "Days that they can be used", days)
-                .add(h3("If the preview is not right"))
+                .folded("Choose the sheet, columns or encoding", form -> form
                 .text("sheet", "Sheet", "")
                 .text("column", "Column of addresses", "")
                 .hint("A heading, or a number from 1. Columns are otherwise found by their headings.")
                 .text("name-column", "Column of names", "")
                 .text("group-column", "Column of groups", "")
                 .hint("For names and groups, “none” leaves the directory’s as they are.")
-                .list("encoding", "Encoding", encodings, "")
-                .submit("Preview");
+                .list("encoding", "Encoding", encodings, ""))
+.submit("Preview");
     }
 
     /** A newcomer needs no preview. */

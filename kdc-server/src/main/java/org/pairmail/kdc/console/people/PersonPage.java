@@ -1,4 +1,6 @@
 package org.pairmail.kdc.console.people;
+import org.pairmail.kdc.store.SignOnBindings;
+import static j2html.TagCreator.a;
 
 import static j2html.TagCreator.br;
 import static j2html.TagCreator.div;
@@ -123,10 +125,22 @@ final class PersonPage {
             facts.add(Html.fact(
                     "Groups", each(groups, (i, group) -> each(text(i == 0 ? "" : ", "), GroupPages.link(group)))));
         }
+        request.kdc
+                .database
+                .read(transaction -> transaction.signOn.find(address))
+                .ifPresent(binding -> facts.add(Html.fact("Sign-on", a(signOnInWords(binding.state())).withHref("/sign-on"))));
         if (details.followsScim()) {
             facts.add(Html.fact("SCIM", "Follows your identity provider, which may undo changes made here"));
         }
         return Html.facts(facts.toArray(Fact[]::new));
+    }
+
+    private static String signOnInWords(SignOnBindings.State state) {
+        return switch (state) {
+            case BOUND -> "Bound to an account";
+            case CLOSED -> "Closed, since a device was revoked";
+            case OPEN -> "Open for the next account";
+        };
     }
 
     private static DomContent time(String before, Instant instant, String never) {

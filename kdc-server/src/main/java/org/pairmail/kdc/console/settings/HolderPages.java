@@ -39,12 +39,6 @@ final class HolderPages {
     }
 
     private static Response page(Request request) throws IOException {
-        if (!request.kdc.isHolder()) {
-            return request.page(
-                    "Holders",
-                    Html.lead("This is a single key server: it has the realm’s whole master secret. In a split realm,"
-                            + " several holders each have a share, and this page shows them."));
-        }
         Roster roster = request.kdc.rosterAsHolder();
         Withdrawals withdrawals = request.administration().withdrawals();
         int skipped = request.field("skip").isEmpty()

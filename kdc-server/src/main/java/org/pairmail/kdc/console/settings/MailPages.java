@@ -132,13 +132,13 @@ final class MailPages {
                 .password("password", "Password, or the OAuth2 client’s secret")
                 .hint("Secrets and files are never shown, so give them again with each change.")
                 .file("ca", "CA certificate to trust instead of the system’s", ".pem,.crt,.cer,.der")
-                .add(h3("For OAuth2"))
+                .folded("For OAuth2", form -> form
                 .text("client", "Client", "")
                 .hint("For Microsoft 365, as tenant/id. For another provider the id alone, with the next two fields.")
                 .text("token-url", "Token URL", "")
                 .text("scope", "Scope", "")
-                .file("google", "Or Google’s JSON file of a service account or a signed-in user", ".json")
-                .submit("Try and save");
+                .file("google", "Or Google’s JSON file of a service account or a signed-in user", ".json"))
+.submit("Try and save");
     }
 
     private static Response save(Request request) throws IOException {

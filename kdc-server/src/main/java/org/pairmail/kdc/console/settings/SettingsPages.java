@@ -1,4 +1,5 @@
 package org.pairmail.kdc.console.settings;
+import org.pairmail.kdc.Kdc;
 
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.each;
@@ -46,14 +47,16 @@ public final class SettingsPages {
 
     private SettingsPages() {}
 
-    public static void addTo(Pages pages) {
+    public static void addTo(Pages pages, Kdc kdc) {
         pages.get(Pages.Heading.SERVER, "Settings", PATH, Permission.READ, SettingsPages::page);
         pages.post(PATH + "/url", Permission.MANAGE, SettingsPages::saveUrl);
         pages.post(PATH + "/devices", Permission.MANAGE, SettingsPages::saveForDevices);
         pages.post(PATH + "/limits", Permission.MANAGE, SettingsPages::saveLimits);
         MailPages.addTo(pages);
         ScimPages.addTo(pages);
-        HolderPages.addTo(pages);
+        if (kdc.isHolder()) {
+ HolderPages.addTo(pages);
+}
     }
 
     private static Current current(Request request) throws IOException {
@@ -129,7 +132,7 @@ public final class SettingsPages {
                 .hint("As host or host:port. With both servers given, new devices need not look for them.")
                 .list(
                         "imap-security",
-                        "Its security",
+                        "IMAP server’s security",
                         securities,
                         now.servers.map(both -> both.imap().security().name()).orElse(""))
                 .text(
@@ -138,7 +141,7 @@ public final class SettingsPages {
                         now.servers.map(both -> both.smtp().toString()).orElse(""))
                 .list(
                         "smtp-security",
-                        "Its security",
+                        "SMTP server’s security",
                         securities,
                         now.servers.map(both -> both.smtp().security().name()).orElse(""))
                 .checkbox(
