@@ -81,23 +81,31 @@ public final class AuditLog {
 
     /** The newest entries below a number, the newest first. They are not verified. */
     public List<AuditEntry> search(AuditFilter filter, long below, int limit) {
-        StringBuilder sql = new StringBuilder("SELECT * FROM audit WHERE number >= ? AND number < ?");
-        List<Object> values = new ArrayList<>(List.of(
-                filter.from().map(this::firstSince).orElse(0L),
-                Math.min(below, filter.before().map(this::firstSince).orElse(below))));
+        long from = filter.from().map(this::firstSince).orElse(0L);
+        long before = Math.min(below, filter.before().map(this::firstSince).orElse(below));
+        StringBuilder condition = new StringBuilder("number >= ? AND number < ?");
+        List<Object> values = new ArrayList<>(List.of(from, before));
         List<String> columns = List.of("address", "actor", "action");
         List<String> wanted = List.of(filter.address(), filter.actor(), filter.action());
-        // Only the first, which narrows most, may use its index. SQLite would as soon take that of the action.
-        String unindexed = "";
+        String order = "";
         for (int i = 0; i < columns.size(); i++) {
-            if (!wanted.get(i).isEmpty()) {
-                sql.append(" AND ").append(columns.get(i)).append(unindexed).append(" = ?");
+            String column = columns.get(i);
+            if (!wanted.get(i).isEmpty() && order.isEmpty()) {
+                // The first narrows most. As an equality, PostgreSQL may walk the whole log for a rare value.
+                condition =
+                        new StringBuilder("(" + column + ", number) >= (?, ?) AND (" + column + ", number) < (?, ?)");
+                values = new ArrayList<>(List.of(wanted.get(i), from, wanted.get(i), before));
+                order = column + " DESC, ";
+            } else if (!wanted.get(i).isEmpty()) {
+                // This keeps SQLite from taking its index.
+                condition.append(" AND ").append(column).append(" || '' = ?");
                 values.add(wanted.get(i));
-                unindexed = " || ''";
             }
         }
         values.add(limit);
-        return handle.select(sql + " ORDER BY number DESC LIMIT ?", values.toArray())
+        return handle.select(
+                        "SELECT * FROM audit WHERE " + condition + " ORDER BY " + order + "number DESC LIMIT ?",
+                        values.toArray())
                 .map((row, context) -> entryIn(row))
                 .list();
     }
