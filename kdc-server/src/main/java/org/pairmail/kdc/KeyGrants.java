@@ -132,6 +132,11 @@ final class KeyGrants {
         context.checkServed(row);
         check(transaction, row, dueFrom(transaction, row, address, transaction.now));
         transaction.invitations.remove(secret);
+        if ((mailed || invitation.inviter().equals(Invitations.BY_SIGN_ON))
+                && transaction.devices.of(row.address()).isEmpty()) {
+            // Help desk may have made it for a newcomer, and from now on it would open their mail.
+            transaction.invitations.removeFor(row.address(), Invitations.BY_ADMIN);
+        }
         transaction.devices.add(device, applicant.credential, secret);
         context.welcome(device);
         context.log("enrol", device.address(), "invited by " + device.inviter());

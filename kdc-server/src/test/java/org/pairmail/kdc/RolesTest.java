@@ -1,6 +1,7 @@
 package org.pairmail.kdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.ConsoleRole;
+import org.pairmail.kdc.store.Invitations;
 import org.pairmail.kdc.store.Limit;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.support.ErrorCode;
@@ -34,9 +36,13 @@ class RolesTest extends KdcFixture {
     }
 
     private String enrol(String name) throws IOException {
+        return enrol(invite(name));
+    }
+
+    private String enrol(Invitation invitation) throws IOException {
         String credential = Tokens.random(32);
         new KeyGrants(kdc, new RequestGuard(kdc))
-                .enrol("", invite(name).secret(), new KeyGrants.Applicant(credential, "laptop", Optional.empty()));
+                .enrol("", invitation.secret(), new KeyGrants.Applicant(credential, "laptop", Optional.empty()));
         return credential;
     }
 
@@ -144,6 +150,18 @@ class RolesTest extends KdcFixture {
         AccessGrants.Terms keeping = new AccessGrants.Terms(DAY, false, false, AccessGrants.Cancellation.NONE);
 
         assertForbidden("a second", () -> helpDesk().invite(list("ann"), keeping, new ValidationErrors()));
+    }
+
+    @Test
+    void aNewcomersInvitationIsVoidOnceTheyHaveSignedOn() throws IOException {
+        Invitation kept = helpDesk().invite(at("ann"), DAY);
+
+        enrol(kdc.database.<Invitation>write(transaction -> kdc.newInvitation(
+                transaction,
+                ACTOR,
+                new Invitations.Row("ann@example.test", Invitations.BY_SIGN_ON, transaction.now.plus(DAY)))));
+
+        assertThatThrownBy(() -> enrol(kept)).hasMessageContaining("wrong, used or expired");
     }
 
     @Test

@@ -1,9 +1,9 @@
 package org.pairmail.kdc.store;
-import java.util.HashMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -54,7 +54,8 @@ final class AddressIndex {
     }
 
     private String linesIn(long bucket) {
-        return buckets.computeIfAbsent(bucket, unused -> rows.require(Table.ADDRESS_INDEX, bucket).text("addresses"));
+        return buckets.computeIfAbsent(
+                bucket, unused -> rows.require(Table.ADDRESS_INDEX, bucket).text("addresses"));
     }
 
     private void write(long bucket, List<String> addresses) {

@@ -87,7 +87,9 @@ final class DeliveryPages {
                                         one
                                                 ? "Mail the invitation"
                                                 : "Mail " + Html.count(invitations.size()) + " invitations"))
-                : p(Html.muted("The key server cannot send mail until an owner has set that up, under Settings."));
+                : p(
+                        Html.muted(
+                                "The key server cannot send mail until an owner has set that up, under “Mail and self-service”."));
         return each(
                 Html.card(
                         "Hand over",

@@ -3,7 +3,6 @@ package org.pairmail.kdc.console.people;
 import static j2html.TagCreator.br;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
-import static j2html.TagCreator.h3;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.small;
 import static j2html.TagCreator.text;
@@ -67,9 +66,7 @@ final class InvitePages {
                 "Invite",
                 Html.lead("An invitation enrols one device. Whoever has it gets that person’s keys."),
                 Html.columns(
-                        Html.card(
-                                "One person",
-                                personForm(request, days)),
+                        Html.card("One person", personForm(request, days)),
                         Html.card("A staff list", listForm(request, days))));
     }
 
@@ -102,15 +99,16 @@ final class InvitePages {
                         + " rows. Nothing happens before you have seen a preview.")
                 .checkbox("new-only", "Leave out those who have a device or an open invitation", true)
                 .typed("number", "days", "Days that they can be used", days)
-                .folded("Choose the sheet, columns or encoding", form -> form
-                .text("sheet", "Sheet", "")
-                .text("column", "Column of addresses", "")
-                .hint("A heading, or a number from 1. Columns are otherwise found by their headings.")
-                .text("name-column", "Column of names", "")
-                .text("group-column", "Column of groups", "")
-                .hint("For names and groups, “none” leaves the directory’s as they are.")
-                .list("encoding", "Encoding", encodings, ""))
-.submit("Preview");
+                .folded(
+                        "Choose the sheet, columns or encoding",
+                        form -> form.text("sheet", "Sheet", "")
+                                .text("column", "Column of addresses", "")
+                                .hint("A heading, or a number from 1. Columns are otherwise found by their headings.")
+                                .text("name-column", "Column of names", "")
+                                .text("group-column", "Column of groups", "")
+                                .hint("For names and groups, “none” leaves the directory’s as they are.")
+                                .list("encoding", "Encoding", encodings, ""))
+                .submit("Preview");
     }
 
     /** A newcomer needs no preview. */

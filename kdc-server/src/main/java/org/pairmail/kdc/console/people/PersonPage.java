@@ -1,7 +1,6 @@
 package org.pairmail.kdc.console.people;
-import org.pairmail.kdc.store.SignOnBindings;
-import static j2html.TagCreator.a;
 
+import static j2html.TagCreator.a;
 import static j2html.TagCreator.br;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
@@ -32,6 +31,7 @@ import org.pairmail.kdc.store.AuditEntry;
 import org.pairmail.kdc.store.AuditFilter;
 import org.pairmail.kdc.store.DirectoryRows;
 import org.pairmail.kdc.store.Invitations;
+import org.pairmail.kdc.store.SignOnBindings;
 import org.pairmail.protocol.DirectoryEntry;
 
 /** One address: a person, an alias, a shared mailbox, or one that is retired. */
@@ -128,7 +128,8 @@ final class PersonPage {
         request.kdc
                 .database
                 .read(transaction -> transaction.signOn.find(address))
-                .ifPresent(binding -> facts.add(Html.fact("Sign-on", a(signOnInWords(binding.state())).withHref("/sign-on"))));
+                .ifPresent(binding -> facts.add(
+                        Html.fact("Sign-on", a(signOnInWords(binding.state())).withHref("/sign-on"))));
         if (details.followsScim()) {
             facts.add(Html.fact("SCIM", "Follows your identity provider, which may undo changes made here"));
         }

@@ -1,7 +1,6 @@
 package org.pairmail.kdc.console.settings;
 
 import static j2html.TagCreator.each;
-import static j2html.TagCreator.h3;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
 
@@ -132,13 +131,18 @@ final class MailPages {
                 .password("password", "Password, or the OAuth2 client’s secret")
                 .hint("Secrets and files are never shown, so give them again with each change.")
                 .file("ca", "CA certificate to trust instead of the system’s", ".pem,.crt,.cer,.der")
-                .folded("For OAuth2", form -> form
-                .text("client", "Client", "")
-                .hint("For Microsoft 365, as tenant/id. For another provider the id alone, with the next two fields.")
-                .text("token-url", "Token URL", "")
-                .text("scope", "Scope", "")
-                .file("google", "Or Google’s JSON file of a service account or a signed-in user", ".json"))
-.submit("Try and save");
+                .folded(
+                        "For OAuth2",
+                        form -> form.text("client", "Client", "")
+                                .hint(
+                                        "For Microsoft 365, as tenant/id. For another provider the id alone, with the next two fields.")
+                                .text("token-url", "Token URL", "")
+                                .text("scope", "Scope", "")
+                                .file(
+                                        "google",
+                                        "Or Google’s JSON file of a service account or a signed-in user",
+                                        ".json"))
+                .submit("Try and save");
     }
 
     private static Response save(Request request) throws IOException {

@@ -1,5 +1,4 @@
 package org.pairmail.kdc.console.settings;
-import org.pairmail.kdc.Kdc;
 
 import static j2html.TagCreator.code;
 import static j2html.TagCreator.each;
@@ -15,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Realm;
 import org.pairmail.kdc.Administration;
+import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.console.web.Form;
 import org.pairmail.kdc.console.web.Form.Choice;
 import org.pairmail.kdc.console.web.Html;
@@ -55,8 +55,8 @@ public final class SettingsPages {
         MailPages.addTo(pages);
         ScimPages.addTo(pages);
         if (kdc.isHolder()) {
- HolderPages.addTo(pages);
-}
+            HolderPages.addTo(pages);
+        }
     }
 
     private static Current current(Request request) throws IOException {
