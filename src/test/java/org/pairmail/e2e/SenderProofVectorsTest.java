@@ -71,6 +71,17 @@ class SenderProofVectorsTest {
     }
 
     @Test
+    void aRealmFileCannotClaimTheReadersOwnDomain(@TempDir Path folder) throws Exception {
+        Path reader = Files.writeString(
+                folder.resolve("bob.key"),
+                Files.readString(VECTORS.resolve("bob.key"))
+                        .replace("domain example.test", "domain example.test\ndomain partner.test"));
+
+        assertThat(cli.inThisProcess("show --key " + reader + " --realm partner.realm good.pairmail"))
+                .startsWith("Status: guest: ");
+    }
+
+    @Test
     void aRealmFileWithoutADomainIsRefused(@TempDir Path folder) throws Exception {
         Path realm = Files.writeString(
                 folder.resolve("any.realm"),

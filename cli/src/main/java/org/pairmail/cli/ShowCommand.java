@@ -7,6 +7,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.pairmail.core.MemberKey;
+import org.pairmail.core.Opener;
 import org.pairmail.core.Realm;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.engine.mail.SizeLimit;
@@ -40,8 +42,13 @@ final class ShowCommand extends Subcommand {
     @Override
     void run() throws IOException {
         int limit = SizeLimit.ofMail();
-        MailOpener opener =
-                MailOpener.using(openerFor(keyFiles)).withOtherRealms(pinned()).withSizeLimit(limit);
+        List<MemberKey> keys = new ArrayList<>();
+        for (Path file : keyFiles) {
+            keys.add(readKey(file));
+        }
+        MailOpener opener = MailOpener.using(Opener.with(keys))
+                .withOtherRealms(pinnedBeside(keys))
+                .withSizeLimit(limit);
         List<Failure> failures = new ArrayList<>();
         for (Path file : files) {
             try (InputStream in = Streams.input(file)) {
@@ -63,8 +70,8 @@ final class ShowCommand extends Subcommand {
         }
     }
 
-    /** As the app pins them: for their domains alone. */
-    private List<Realm> pinned() throws IOException {
+    /** As the app pins them: for their domains alone, and for none of the reader's own realms. */
+    private List<Realm> pinnedBeside(List<MemberKey> keys) throws IOException {
         List<Realm> realms = new ArrayList<>();
         for (Path file : realmFiles) {
             Realm realm = Realm.read(file, options());
@@ -74,7 +81,15 @@ final class ShowCommand extends Subcommand {
                         file
                                 + " names no domain, and so could vouch for anyone; add a line such as: domain example.org");
             }
-            realms.add(realm.withPartners(List.of()));
+            List<String> domains = realm.domains().stream()
+                    .filter(domain -> keys.stream()
+                            .map(MemberKey::realm)
+                            .noneMatch(own -> !own.id().equals(realm.id())
+                                    && own.domains().contains(domain)))
+                    .toList();
+            if (!domains.isEmpty()) {
+                realms.add(realm.withDomains(domains));
+            }
         }
         return realms;
     }

@@ -52,8 +52,9 @@ public final class MailOpener {
     }
 
     /**
-     * Also pins these realms of other organisations, whose sender proofs then count. Each is believed for every address that it
-     * {@linkplain Realm#speaksFor speaks for}, so check its domains. Keep the instances, which remember their senders.
+     * Also pins these realms of other organisations, whose sender proofs then count. Each is believed for its
+     * {@linkplain Realm#domains domains}, or for every address if it has none, but never for its partners. A fingerprint covers neither, so check the domains.
+     * Keep the instances, which remember their senders.
      */
     public MailOpener withOtherRealms(List<Realm> realms) {
         return new MailOpener(opener, maxBytes, known.pinning(realms, Optional.empty()));

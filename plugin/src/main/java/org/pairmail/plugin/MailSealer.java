@@ -63,7 +63,7 @@ public final class MailSealer {
 
     /**
      * Recipients for whom the sealer's realm does not speak are written to under the first of these that does. A member's mail to them
-     * carries a sender proof.
+     * carries a sender proof, if its From is that member and lies in one of the realm's domains.
      */
     public MailSealer withOtherRealms(List<Realm> realms) {
         return new MailSealer(sealer, List.copyOf(realms), taggings);
@@ -137,11 +137,38 @@ public final class MailSealer {
         String hiddenLines = Collections.list(mail.getMatchingHeaderLines(HIDDEN_HEADERS)).stream()
                 .map(line -> line + "\r\n")
                 .collect(Collectors.joining());
+        Spool inner = innerMessage(mail, charset);
+        boolean provable = groups.stream().allMatch(MailSealer::isAsMember) || canProveAuthorOf(inner);
         return new SealedMail(
-                new OuterMailBuilder(session, innerMessage(mail, charset)),
+                new OuterMailBuilder(session, inner),
                 sealer,
-                groups,
+                provable
+                        ? groups
+                        : groups.stream().map(MailSealer::withoutProof).toList(),
                 hiddenLines.getBytes(charset));
+    }
+
+    /**
+     * No reader accepts the proof of a partner, or of a key that From does not name. It would only raise an alarm, and show
+     * whose key was used.
+     */
+    private boolean canProveAuthorOf(Spool inner) throws IOException {
+        Optional<Address> member = sealer.sender().filter(sealer.realm().withPartners(List.of())::speaksFor);
+        return member.isPresent()
+                && MailHeaders.atStartOf(inner.read()).stream()
+                        .flatMap(headers -> headers.mailboxes("From").stream())
+                        .anyMatch(author -> author.canonical().equals(member));
+    }
+
+    private static boolean isAsMember(SealedMail.Group group) {
+        return group.sealer().sender().isPresent();
+    }
+
+    private static SealedMail.Group withoutProof(SealedMail.Group group) {
+        return isAsMember(group)
+                ? group
+                : new SealedMail.Group(
+                        group.sealer().asGuestOf(group.sealer().realm()), group.recipients(), group.taggings());
     }
 
     /** With none that speaks for it, the sealer's own, which then refuses. */

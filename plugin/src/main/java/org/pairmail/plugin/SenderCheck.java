@@ -95,7 +95,8 @@ final class SenderCheck {
         Address sender = proof.sender().get();
         // A realm may have been replaced for one of its domains, and not for another.
         Optional<KnownRealms.Pin> pin = pins.stream()
-                .filter(each -> each.realm().speaksFor(sender))
+                // A fingerprint does not cover a file's partner lines, which could name anyone.
+                .filter(each -> each.realm().withPartners(List.of()).speaksFor(sender))
                 .max(Comparator.comparing(each -> each.replaced().orElse(Instant.MAX)));
         if (pin.isEmpty()) {
             return Finding.unverified(

@@ -261,6 +261,37 @@ class SenderProofTest {
         assertThat(text(passedOn.content())).doesNotContain("Pairmail-Sender");
     }
 
+    private void assertHasNoProof(OpenedMail opened) throws IOException {
+        assertThat(opened.senderStatus()).isEqualTo(SenderStatus.GUEST);
+        assertThat(text(opened.content())).doesNotContain("Pairmail-Sender");
+    }
+
+    @Test
+    void aMailUnderAnotherAddressDoesNotGiveTheKeysAway() throws Exception {
+        assertHasNoProof(pinned().open(sent(MAIL.replace(PAT, "survey@partner.test")), NOW));
+    }
+
+    private void makePatAPartner() throws IOException {
+        MasterKey host = MasterKey.generate(Curve.A512, 0, WEAK).withDomains(List.of("host.test"));
+        pat = host.issue(pat.address(), 0).withRealm(host.realm().withPartners(List.of(pat.address())));
+    }
+
+    @Test
+    void aPartnerWritesToOtherOrganisationsAsAGuest() throws Exception {
+        makePatAPartner();
+
+        assertHasNoProof(pinned().open(sent(MAIL), NOW));
+    }
+
+    @Test
+    void aPinnedRealmIsNotBelievedAboutItsPartners() throws Exception {
+        makePatAPartner();
+        ByteArrayOutputStream envelope = new ByteArrayOutputStream();
+        sealerOf(pat, NOW).provingSenderTo(bob.realm()).seal(stream(MAIL), envelope, List.of(bob.address()));
+
+        assertUnverified(pinned().open(new ByteArrayInputStream(envelope.toByteArray()), NOW), "does not speak for");
+    }
+
     @Test
     void theOwnCopyHasNoField() throws Exception {
         SealedMail.Delivery copy = seal(sealerOf(pat, NOW), "Pairmail-Sender: AQID\r\n" + MAIL)
