@@ -109,8 +109,7 @@ class SignOnWindowIT extends WindowCase {
         ui.showMail(kdc.profile("ann"), NO_FILES);
         ui.await("A new device has your keys");
         ui.shoot("told");
-        ui.click("#settings");
-        ui.click("Keys");
+        ui.click("#check-devices");
         ui.await("#new-device");
         ui.shoot("devices");
         ui.robot.interact(ui.robot.lookup("#mine").queryButton()::fire);

@@ -133,6 +133,13 @@ final class StatusBar {
                                 "show-devices",
                                 Controls.button(Messages.of("main.showDevices"), Feather.MONITOR, page::openKeys))),
                 lasting(
+                        "new-device-notice",
+                        Feather.ALERT_TRIANGLE,
+                        notices.map(now -> now.newDevice() ? Messages.of("main.newDevice") : ""),
+                        named(
+                                "check-devices",
+                                Controls.button(Messages.of("main.showDevices"), Feather.MONITOR, page::openKeys))),
+                lasting(
                         "move-due",
                         Feather.INFO,
                         notices.map(now -> now.moveDue() ? Messages.of("main.moveDue") : ""),
