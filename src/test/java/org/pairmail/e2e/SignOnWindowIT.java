@@ -113,15 +113,10 @@ class SignOnWindowIT extends WindowCase {
         ui.await("#new-device");
         ui.shoot("devices");
         ui.robot.interact(ui.robot.lookup("#mine").queryButton()::fire);
-        await(
-                "the device counts as seen",
-                () -> ann.service()
-                        .keyring
-                        .memberships()
-                        .get(0)
-                        .newDevices()
-                        .ids()
-                        .isEmpty());
+        ui.await("#revoke");
         ui.awaitNo("#new-device");
+        ui.click("#back");
+        ui.await("#settings");
+        ui.awaitNo("#new-device-notice");
     }
 }
