@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,11 @@ final class RecoverCommand {
                     .put("atOnce", scope.atOnce())
                     .put("reason", scope.reason())
                     .put("requester", row.requester())
-                    .put("expires", row.expiry().equals(RecoveryRow.NEVER) ? "never" : timeOf(row.expiry()));
+                    .put(
+                            "expires",
+                            row.expiry().equals(RecoveryRow.NEVER)
+                                    ? "never"
+                                    : timeOf(row.expiry().truncatedTo(ChronoUnit.SECONDS)));
             fields.set("approvers", tree(row.approvers()));
             fields.set("periods", tree(scope.periods()));
             fields.set("available", tree(standing.available()));
