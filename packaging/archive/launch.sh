@@ -5,6 +5,7 @@
 # change it could change those too. It is made from a list of names, with no profile open. The JVM ignores one that does not fit.
 cache=$lib/cache
 java=$(command -v "$java")
+case $java in /*) ;; *) java=$PWD/$java ;; esac
 for own_jar in "$lib"/pairmail-cli-*.jar; do :; done
 
 is_as_old_as() { [ -e "$1" ] && ! [ "$1" -nt "$2" ] && ! [ "$1" -ot "$2" ]; }
@@ -22,7 +23,6 @@ archive_classes() {
   (
     umask 022
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS PAIRMAIL_PASSPHRASE
-    case $java in /*) ;; *) java=$PWD/$java ;; esac
     cd "$cache" && list_classes "$@" &&
       "$@" "$java" -Xshare:dump -Xlog:disable -XX:+UseG1GC -XX:SharedClassListFile=../classes.list -XX:SharedArchiveFile=partial -cp "$class_path" &&
       sync partial && mv partial classes.jsa
@@ -33,20 +33,23 @@ archive_classes() {
 tune() {
   # Mapping the archive at a random address takes longer than starting Java, so only what ends soon goes without that.
   brief='-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0'
+  # Most of a client's code runs a few hundred times, which does not repay compiling. C2 stays on for Argon2id and for a first sync,
+  # since only it uses the processor's AES, GHASH and SHA instructions and its wide multiplication.
+  late='-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=5000
+    -XX:Tier4InvocationThreshold=30000 -XX:Tier4MinInvocationThreshold=4000 -XX:Tier4CompileThreshold=90000 -XX:Tier4BackEdgeThreshold=240000'
   collector=
   case $1 in
     --version | --help) tuning=$brief ;;
     seal | open) tuning=$brief collector=-XX:+UseSerialGC ;;
     list | search | read | send)
-      # Most of their code runs a few hundred times, which does not repay compiling. C2 stays on for Argon2id and for a first sync,
-      # since only it uses the processor's AES, GHASH and SHA instructions and its wide multiplication.
-      tuning="$brief -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=5000
-        -XX:Tier4InvocationThreshold=30000 -XX:Tier4MinInvocationThreshold=4000 -XX:Tier4CompileThreshold=90000 -XX:Tier4BackEdgeThreshold=240000"
+      tuning="$brief $late"
       # Argon2id's 64 MiB then need no collection.
       collector='-XX:+UseSerialGC -XX:InitialRAMPercentage=6'
       ;;
     app | bridge)
-      tuning='-XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30'
+      tuning="$late -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40"
+      # Or glibc keeps what the compilers and SQLite have freed.
+      export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}" MALLOC_TRIM_THRESHOLD_="${MALLOC_TRIM_THRESHOLD_:-1048576}"
       collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=30 -XX:+ExplicitGCInvokesConcurrent'
       ;;
     *) tuning= ;;

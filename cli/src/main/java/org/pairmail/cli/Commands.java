@@ -71,6 +71,8 @@ final class Commands {
             }
             parts.add(WarmUp.NAMES);
             WarmUp.inBackground(parts.toArray(WarmUp[]::new));
+        } else if (name.equals("app")) {
+            WarmUp.inBackground(WarmUp.NATIVE_CALLS);
         }
     }
 

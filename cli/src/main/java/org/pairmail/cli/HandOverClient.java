@@ -51,6 +51,11 @@ final class HandOverClient {
             if (!Files.exists(socket)) {
                 return OptionalInt.empty();
             }
+            if (System.getProperty("os.name").equals("Linux")) {
+                // It is Java's default, which it takes only after opening every jar in search of another.
+                System.getProperties()
+                        .putIfAbsent("java.nio.channels.spi.SelectorProvider", "sun.nio.ch.EPollSelectorProvider");
+            }
             Request request = new Request(
                     System.getProperty("user.dir"),
                     Terminal.isInteractive(),

@@ -2,6 +2,7 @@ package org.pairmail.cli;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "seal", description = "Encrypts a file into an envelope.")
 final class SealCommand extends Subcommand {
+    private static final long LARGE_BYTES = 8 << 20;
+
     @Option(names = "--key", paramLabel = "FILE", description = "The sender's key file.")
     private @Nullable Path keyFile;
 
@@ -59,8 +62,18 @@ final class SealCommand extends Subcommand {
         }
         Sealer sealer = delegation.reportingTo(err()).apply(noSelf ? sealer().withoutOwnSlot() : sealer());
         try (InputStream in = Streams.input(input)) {
-            Streams.output(output, out -> sealer.seal(in, out, recipients));
+            Streams.output(output, out -> {
+                try (OutputStream envelope = isLargeFile() ? new WriteBehind(out) : null) {
+                    sealer.seal(in, envelope == null ? out : envelope, recipients);
+                }
+            });
         }
+    }
+
+    private boolean isLargeFile() {
+        return Streams.named(input)
+                .filter(file -> file.toFile().length() > LARGE_BYTES)
+                .isPresent();
     }
 
     private Sealer sealer() throws IOException {

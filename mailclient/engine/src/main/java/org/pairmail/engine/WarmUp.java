@@ -1,5 +1,6 @@
 package org.pairmail.engine;
 
+import com.sun.jna.Native;
 import jakarta.mail.Session;
 import java.io.IOException;
 import java.util.Properties;
@@ -17,7 +18,8 @@ public enum WarmUp {
     STORE,
     NETWORK,
     NAMES,
-    INDEX;
+    INDEX,
+    NATIVE_CALLS;
 
     /** In that order, which should be the one in which they are needed. */
     public static void inBackground(WarmUp... parts) {
@@ -48,6 +50,7 @@ public enum WarmUp {
             }
             case NAMES -> DisplayNames.looksOf(DisplayNames.clean("Ann Archer"));
             case INDEX -> Codec.getDefault();
+            case NATIVE_CALLS -> Native.getNativeSize(long.class);
         }
     }
 
