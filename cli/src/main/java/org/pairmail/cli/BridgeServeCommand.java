@@ -39,6 +39,7 @@ final class BridgeServeCommand extends ProfileCommand {
             Pairmail.run(allowsWeak() ? new String[] {"app", "--allow-weak"} : new String[] {"app"});
             return;
         }
+        HandOver handOver = new HandOver();
         CompletableFuture<Boolean> closed = new CompletableFuture<>();
         try (MailService service = unlock()) {
             HeadlessBridge headless = new HeadlessBridge(
@@ -53,7 +54,7 @@ final class BridgeServeCommand extends ProfileCommand {
                     + ports.smtp() + ", both with STARTTLS.");
             out().flush();
             IdleMemory.keepSmall();
-            CommandServer.Serving commands = new HandOver().serve(service, headless.bridge::changed);
+            CommandServer.Serving commands = handOver.serve(service, headless.bridge::changed);
             try (commands) {
                 headless.run();
             }

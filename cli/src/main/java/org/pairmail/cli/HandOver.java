@@ -11,6 +11,8 @@ public final class HandOver implements CommandServer {
     /** None of them shows a key, changes the passphrase or asks a question. */
     static final Set<String> COMMANDS = Set.of("list", "search", "read", "send");
 
+    private final ProcessSettings settings = new ProcessSettings();
+
     /** On Windows, Java cannot tell who is at the other end of a socket. */
     static boolean isOn() {
         return !"off".equalsIgnoreCase(System.getenv("PAIRMAIL_HAND_OVER"))
@@ -27,6 +29,6 @@ public final class HandOver implements CommandServer {
 
     @Override
     public Serving serve(MailService service, Runnable afterEach) {
-        return isOn() ? HandOverHost.start(service, afterEach, user()) : () -> {};
+        return isOn() ? HandOverHost.start(service, afterEach, user(), settings) : () -> {};
     }
 }

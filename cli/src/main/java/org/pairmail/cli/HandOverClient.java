@@ -66,7 +66,7 @@ final class HandOverClient {
                             Terminal.standardInput(),
                             Terminal.streamFor(FileDescriptor.out),
                             Terminal.streamFor(FileDescriptor.err))
-                    .offer(socket, HandOver.user(), ProcessSettings.describe(), request);
+                    .offer(socket, HandOver.user(), new ProcessSettings().describe(), request);
         } catch (IOException | IllegalArgumentException reportedWhenItRunsByItself) {
             return OptionalInt.empty();
         }

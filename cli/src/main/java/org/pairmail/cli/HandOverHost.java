@@ -47,9 +47,9 @@ final class HandOverHost implements CommandServer.Serving {
         passphrases = new PassphraseCheck(service.vault.profile);
     }
 
-    static HandOverHost start(MailService service, Runnable afterEach, String owner) {
+    static HandOverHost start(MailService service, Runnable afterEach, String owner, ProcessSettings settings) {
         HandOverHost host = new HandOverHost(service, afterEach, owner);
-        inBackground(host::accept);
+        inBackground(() -> host.accept(settings));
         return host;
     }
 
@@ -60,9 +60,9 @@ final class HandOverHost implements CommandServer.Serving {
     }
 
     /** Without the socket, commands run by themselves. */
-    private void accept() {
+    private void accept(ProcessSettings own) {
         try {
-            String settings = ProcessSettings.describe();
+            String settings = own.describe();
             Optional<ServerSocketChannel> listening = listen();
             while (listening.isEmpty() && !closed) {
                 LockSupport.parkNanos(NANOS_BETWEEN_CLAIMS);

@@ -29,10 +29,11 @@ final class ProcessSettings {
         "java.security.properties"
     };
 
-    private ProcessSettings() {}
+    /** Two builds between releases have the same version. It is read at the start, since a newer jar may take the place of this one. */
+    private final long built = ownJar().toFile().lastModified();
 
     /** It may hold a proxy's password. */
-    static String describe() throws IOException {
+    String describe() throws IOException {
         Map<String, Object> settings = new TreeMap<>();
         for (Map.Entry<String, String> variable : System.getenv().entrySet()) {
             if (VARIABLES.contains(variable.getKey())
@@ -48,8 +49,7 @@ final class ProcessSettings {
             }
         }
         settings.put("version", Pairmail.version());
-        // Two builds between releases have the same version.
-        settings.put("built", Files.getLastModifiedTime(ownJar()).toMillis());
+        settings.put("built", built);
         settings.put("zone", TimeZone.getDefault().getID());
         Path network = Path.of("/proc/self/ns/net");
         if (Files.isSymbolicLink(network)) {

@@ -44,6 +44,7 @@ final class WriteBehind extends OutputStream {
         }
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // Both buffers are allocated here.
     private ByteBuffer emptied(ByteBuffer buffer) {
         try {
             file.write(buffer.array(), 0, buffer.position());

@@ -40,7 +40,7 @@ class HandOverPeersTest {
     private static OptionalInt offer(String servedUser, String trustedUser, String settings, String... words)
             throws Exception {
         Path socket = HandOver.socketOf(service.vault.profile);
-        HandOverHost host = HandOverHost.start(service, () -> {}, servedUser);
+        HandOverHost host = HandOverHost.start(service, () -> {}, servedUser, new ProcessSettings());
         try (host) {
             while (!Files.exists(socket)) {
                 Thread.sleep(10);
@@ -63,28 +63,34 @@ class HandOverPeersTest {
 
     @Test
     void theOwnerIsServed() throws Exception {
-        assertThat(offer(USER, USER, ProcessSettings.describe(), "list")).isPresent();
+        assertThat(offer(USER, USER, new ProcessSettings().describe(), "list")).isPresent();
     }
 
     @Test
     void aHostServesNoOtherUser() throws Exception {
-        assertThat(offer("another", USER, ProcessSettings.describe(), "list")).isEmpty();
+        assertThat(offer("another", USER, new ProcessSettings().describe(), "list"))
+                .isEmpty();
     }
 
     @Test
     void aCommandTrustsNoOtherUsersHost() throws Exception {
-        assertThat(offer(USER, "another", ProcessSettings.describe(), "list")).isEmpty();
+        assertThat(offer(USER, "another", new ProcessSettings().describe(), "list"))
+                .isEmpty();
     }
 
     @Test
     void anotherVersionIsNotServed() throws Exception {
-        assertThat(offer(USER, USER, ProcessSettings.describe().replace(Pairmail.version(), "pairmail 99"), "list"))
+        assertThat(offer(
+                        USER,
+                        USER,
+                        new ProcessSettings().describe().replace(Pairmail.version(), "pairmail 99"),
+                        "list"))
                 .isEmpty();
     }
 
     @Test
     void theHostItselfRefusesOtherCommands() throws Exception {
-        assertThat(offer(USER, USER, ProcessSettings.describe(), "export", "-o", "all.mbox"))
+        assertThat(offer(USER, USER, new ProcessSettings().describe(), "export", "-o", "all.mbox"))
                 .isEmpty();
     }
 }
