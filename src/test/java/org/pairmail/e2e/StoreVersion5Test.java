@@ -3,6 +3,7 @@ package org.pairmail.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -53,5 +54,20 @@ class StoreVersion5Test {
                 .allSatisfy(
                         name -> assertThat(server.mailbox(ANN).get(name).mails).hasSize(1));
         assertThat(ann.found("Zanzibar tag:tax")).containsExactlyInAnyOrder("refused", "unanswered", "waiting");
+    }
+
+    @Test
+    void itGivesBackRoomOnceMostOfItsMailHasGone() throws IOException {
+        ann.sync();
+        FakeFolder trash = server.mailbox(ANN).get("Trash");
+        long uid = trash.add("Subject: big\r\n\r\n" + "text\r\n".repeat(400_000), then.instant(), 0);
+        ann.sync();
+        trash.remove(uid);
+        ann.sync();
+
+        assertThat(ann.found("Zanzibar tag:tax")).hasSize(3);
+        Path database = ann.service().store().folder.resolve("mail.db");
+        ann.close();
+        assertThat(Files.size(database)).isLessThan(500_000);
     }
 }

@@ -54,6 +54,12 @@ class SyncModelIT extends ModelCase {
 
     private int arrived;
 
+    /** A folder whose mail nobody touches, and which the other program renames. */
+    private String project = "Project";
+
+    /** Its rows at the last sound sync. Empty once a sync has been disturbed, which may miss a renaming. */
+    private List<Long> projectRows = List.of();
+
     private record Copy(String subject, String folder, int flags) {}
 
     private record Stored(Copy copy, FakeFolder folder, long uid) {}
@@ -123,6 +129,9 @@ class SyncModelIT extends ModelCase {
             for (int i = 0; i < 4; i++) {
                 arrive();
             }
+            server.mailbox(ANN).put(project, server.newFolder());
+            List.of("p1", "p2")
+                    .forEach(subject -> server.mailbox(ANN).get(project).add(source(subject), Instant.EPOCH, 0));
             assertSyncMatchesModel();
             for (int step = 0; step < STEPS; step++) {
                 switch (random.nextInt(10)) {
@@ -223,7 +232,30 @@ class SyncModelIT extends ModelCase {
         }
     }
 
+    private void renameProject() {
+        FakeFolder renamed = server.mailbox(ANN).remove(project);
+        project += "+";
+        server.mailbox(ANN).put(project, renamed);
+        boolean anew = random.nextBoolean();
+        note("other renames the project" + (anew ? ", which is numbered anew" : ""));
+        if (anew) {
+            renamed.renumber();
+        }
+    }
+
+    private void assertProjectHasItsMail() throws IOException {
+        List<MailSummary> rows = shownIn(project);
+        assertThat(rows).extracting(MailSummary::subject).containsExactlyInAnyOrder("p1", "p2");
+        assertThat(rows.stream().map(MailSummary::id).filter(projectRows::contains))
+                .hasSameSizeAs(projectRows);
+        projectRows = rows.stream().map(MailSummary::id).toList();
+    }
+
     private void otherActs() {
+        if (random.nextInt(8) == 0) {
+            renameProject();
+            return;
+        }
         List<Stored> stored = stored();
         int action = random.nextInt(10);
         if (action < 3 || stored.isEmpty()) {
@@ -258,6 +290,7 @@ class SyncModelIT extends ModelCase {
 
     /** The user and the other program also act between its requests. */
     private void disturbedSync() throws IOException {
+        projectRows = List.of();
         int rarity = anyOf(List.of(4, 10, 30));
         model.values().forEach(mail -> mail.interrupted |= mail.byUser);
         syncWithFaults(ANN, () -> {
@@ -297,6 +330,13 @@ class SyncModelIT extends ModelCase {
         }
         assertThat(here).containsExactlyInAnyOrderElementsOf(onServer);
         assertCopiesMatchModel();
+        if (server.mailbox(ANN).containsKey(project)) {
+            assertProjectHasItsMail();
+        }
+        Map<Long, Integer> counts = service.store().copies.counts();
+        assertThat(service.queries.folders())
+                .allMatch(known -> counts.get(known.id())
+                        == server.mailbox(ANN).get(known.name()).mails.size());
         assertThat(service.uploads.waiting(ANN)).isEmpty();
         Map<String, Expected> before = Map.copyOf(model);
         model.clear();
@@ -337,7 +377,7 @@ class SyncModelIT extends ModelCase {
         List<Stored> all = new ArrayList<>();
         server.mailbox(ANN)
                 .forEach((name, stored) -> stored.mails.forEach((uid, mail) -> {
-                    if (!Flag.DELETED.isIn(mail.flags()) && !name.equals(COPIES)) {
+                    if (!Flag.DELETED.isIn(mail.flags()) && !name.equals(COPIES) && !name.equals(project)) {
                         all.add(new Stored(new Copy(mail.header("Subject"), name, mail.flags()), stored, uid));
                     }
                 }));
