@@ -170,12 +170,19 @@ public final class MailTraces {
         return text.substring(0, Math.min(MAX_LINE, text.length()));
     }
 
+    /** In HTML a number may stand for any character, but of those in "mailto:" only the colon has a name. */
+    private static boolean mayHaveALink(String text) {
+        return text.contains("&#") || text.toLowerCase(Locale.ROOT).contains("mailto");
+    }
+
     private static List<String> ofPlantedMarks(ShownMail mail) {
         MailHeaders headers = mail.content().headers();
         String subject = headers.text("Subject").orElse("");
         List<String> links = Stream.of(
-                        mail.content().text().stream(),
-                        mail.content().html().stream().map(html -> Parser.unescapeEntities(html, true)),
+                        mail.content().text().stream().filter(MailTraces::mayHaveALink),
+                        mail.content().html().stream()
+                                .filter(MailTraces::mayHaveALink)
+                                .map(html -> Parser.unescapeEntities(html, true)),
                         Stream.of("List-Post", "List-Unsubscribe").flatMap(name -> headers.raw(name).stream()))
                 .flatMap(texts -> texts)
                 .flatMap(text -> LINK.matcher(text).results())

@@ -1,4 +1,5 @@
 package org.pairmail.engine.sync;
+import org.pairmail.engine.store.MailRow;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -59,9 +60,8 @@ final class UnchangedFolders {
         for (MailFolder folder : folders) {
             int count = counts.getOrDefault(folder.id(), 0);
             boolean byFlags = folder.modseq() == 0 && count > 0;
-            if (!hasLabels
-                    || count == 0
-                    || store.copies.withoutSharedId(folder.id()).isEmpty()) {
+            // In a store of version 2 no mail has its labels joined, and one look joins them all.
+            if (!hasLabels || store.copies.newestIn(folder.id(), 1).stream().allMatch(MailRow::hasLabels)) {
                 known.add(new ImapSession.KnownFolder(
                         folder.name(),
                         folder.validity(),

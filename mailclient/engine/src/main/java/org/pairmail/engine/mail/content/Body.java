@@ -25,6 +25,8 @@ record Body(List<Body.Piece> plain, List<Body.Piece> rich) {
     /** Longer HTML is taken to say something, and is spared a parse. */
     private static final int MAX_BLANK_HTML_LENGTH = 16 << 10;
 
+    private static final int START_LENGTH = 300;
+
     /** The transform makes the box hold even what has a fixed position. */
     private static final String CONFINING_STYLE = "overflow:auto;position:relative;z-index:0;transform:translate(0)";
 
@@ -55,12 +57,18 @@ record Body(List<Body.Piece> plain, List<Body.Piece> rich) {
         private boolean isBlank() {
             if (blank == null) {
                 boolean parsed = isHtml && content.length() <= MAX_BLANK_HTML_LENGTH;
-                blank = parsed ? showsNothing(Jsoup.parse(content).body()) : content.isBlank();
+                blank = parsed ? showsNothing(startOfTheBody()) && showsNothing(content) : content.isBlank();
             }
             return blank;
         }
 
-        private static boolean showsNothing(Element body) {
+        /** Most mail shows something there, and need not be parsed further. It ends with a tag, since half of one would be text. */
+        private String startOfTheBody() {
+            return content.substring(0, content.indexOf('>', content.indexOf("<body") + START_LENGTH) + 1);
+        }
+
+        private static boolean showsNothing(String html) {
+            Element body = Jsoup.parse(html).body();
             return body.text().isBlank() && body.selectFirst("img") == null;
         }
     }
