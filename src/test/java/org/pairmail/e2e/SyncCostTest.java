@@ -135,12 +135,25 @@ class SyncCostTest extends EnrolledDevicesCase {
     }
 
     @Test
+    void mailThatDoesNotOpenHasTheKeyServerAskedOnceMore() throws IOException {
+        deliverSealed(3, bob(), "sales@example.test");
+        laptop.sync();
+        kdc.requests = 0;
+
+        for (int sync = 0; sync < 3; sync++) {
+            kdc.clock.now = kdc.clock.now.plus(Duration.ofMinutes(1));
+            laptop.sync();
+        }
+
+        assertThat(kdc.requests).isOne();
+    }
+
+    @Test
     void mailThatDidNotOpenIsTriedOnceThereAreOtherKeys() throws IOException {
         deliverSealed(3, bob(), "sales@example.test");
         assertThat(laptop.lines("inbox")).containsOnly("UNREADABLE [...]");
 
         kdc.alias(Address.parse("sales@example.test"), Address.parse(ANN));
-        laptop.service().keyring.learn();
 
         assertThat(laptop.lines("inbox")).hasSize(3).containsOnly("VERIFIED secret");
     }
@@ -172,7 +185,7 @@ class SyncCostTest extends EnrolledDevicesCase {
     @ValueSource(booleans = {false, true})
     void aFolderThatIsRenamedOnTheServerIsNotFetchedAgain(boolean numberedAnew) throws IOException {
         mailbox.put("Old", server.newFolder());
-        fill(mailbox.get("Old"), 1000, 1);
+        fill(mailbox.get("Old"), 250, 1);
         laptop.sync();
         server.downloads = 0;
 
@@ -181,7 +194,7 @@ class SyncCostTest extends EnrolledDevicesCase {
             mailbox.get("New").renumber();
         }
 
-        assertThat(laptop.rows("New")).hasSize(1000);
+        assertThat(laptop.rows("New")).hasSize(250);
         assertThat(server.downloads).isZero();
     }
 

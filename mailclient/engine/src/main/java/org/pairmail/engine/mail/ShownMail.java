@@ -160,9 +160,9 @@ public record ShownMail(
 
     /** A picture in the text, such as a signature's logo, does not count. */
     public boolean hasAttachments() {
- if (content.attachments().isEmpty()) {
- return false;
- }
+        if (content.attachments().isEmpty()) {
+            return false;
+        }
         Set<String> shown = PICTURE_ID
                 .matcher(content.html().orElse(""))
                 .results()

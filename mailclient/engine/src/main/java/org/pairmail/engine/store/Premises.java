@@ -24,7 +24,7 @@ public final class Premises {
      * Of one mail.
      *
      * @param needsOtherKeys whether another try with the same keys would end the same way
-     * @param obstacle why a key that it needs was not to be had
+     * @param obstacle why a key or a fact that it needs was not to be had
      * @param realm the id of the realm that its sender's proof names
      */
     public record Premise(long contentId, boolean needsOtherKeys, Optional<String> obstacle, Optional<String> realm) {}
@@ -81,10 +81,24 @@ public final class Premises {
                 stage.number()));
     }
 
-    /** One for each obstacle. */
-    public List<Sample> samples() throws IOException {
+    public boolean anyHas(String obstacle) throws IOException {
         return database.read(handle -> handle.select(
-                        "SELECT MAX(id), obstacle FROM premises CROSS JOIN mail ON id = content OR shared_id = content WHERE obstacle IS NOT NULL GROUP BY obstacle")
+                        "SELECT EXISTS (SELECT 1 FROM premises WHERE obstacle = ?)", hashOfObstacle(obstacle))
+                .mapTo(boolean.class)
+                .one());
+    }
+
+    /** Its mail now waits for other keys alone. */
+    public void clear(String obstacle) throws IOException {
+        database.change(handle ->
+                handle.execute("UPDATE premises SET obstacle = NULL WHERE obstacle = ?", hashOfObstacle(obstacle)));
+    }
+
+    /** One for each obstacle but this. */
+    public List<Sample> samplesExcept(String obstacle) throws IOException {
+        return database.read(handle -> handle.select(
+                        "SELECT MAX(id), obstacle FROM premises CROSS JOIN mail ON id = content OR shared_id = content WHERE obstacle <> ? GROUP BY obstacle",
+                        hashOfObstacle(obstacle))
                 .map((row, context) -> new Sample(row.getLong(1), row.getLong(2)))
                 .list());
     }

@@ -133,7 +133,6 @@ public final class AccountSync implements AutoCloseable {
 
     /** The same, of the mail that may open without other keys or the user's help. */
     public void retryDelayedMail() throws IOException {
-        indexer.reconsider();
         indexer.retryDelayed();
     }
 

@@ -25,6 +25,9 @@ record Finding(
         Optional<EventVersions.Version> event,
         List<Contacts.Sighting> contacts,
         List<String> traces) {
+    /** The obstacle that the key server may know of an alias or a partner, and has not been asked since. */
+    static final String NEWS_UNHEARD = "news unheard";
+
     /** No mail can cause these, and each other mail would meet them too. They end the work, and mark nothing. */
     private static final Set<ErrorCode> OF_THIS_MACHINE = Set.of(
             ErrorCode.BAD_SETTING,
@@ -57,24 +60,31 @@ record Finding(
                 MailTraces.of(mail, row, folder, sent));
     }
 
-    /** It names the key that is missing, and what the key server has said. */
+    /** For a missing key, it names that key and what the key server has said. */
     static Optional<String> obstacleTo(ShownMail mail) {
+        Optional<ErrorCode> code = mail.failure().map(Failure::code);
+        if (hasAnUnknownSender(mail) || code.equals(Optional.of(ErrorCode.NOT_A_RECIPIENT))) {
+            return Optional.of(NEWS_UNHEARD);
+        }
         return mail.failure()
                 .filter(failure -> failure.code() == ErrorCode.MISSING_PERIOD_KEY)
                 .map(Failure::getMessage);
     }
 
+    /** It may be a partner of whom the key server could not be asked just now. */
+    private static boolean hasAnUnknownSender(ShownMail mail) {
+        return mail.opened()
+                .map(OpenedMail::receipt)
+                .filter(receipt -> receipt.sender()
+                        .filter(sender -> !receipt.realm().speaksFor(sender))
+                        .isPresent())
+                .isPresent();
+    }
+
     /** Only a verdict on the mail itself lasts. */
     private static MailRow.Stage stageOf(ShownMail mail) throws Failure {
         if (mail.failure().isEmpty()) {
-            // The sender may be a partner of whom the key server could not be asked just now.
-            boolean senderUnknown = mail.opened()
-                    .map(OpenedMail::receipt)
-                    .filter(receipt -> receipt.sender()
-                            .filter(sender -> !receipt.realm().speaksFor(sender))
-                            .isPresent())
-                    .isPresent();
-            return senderUnknown ? MailRow.Stage.UNOPENED : MailRow.Stage.INDEXED;
+            return hasAnUnknownSender(mail) ? MailRow.Stage.UNOPENED : MailRow.Stage.INDEXED;
         }
         Failure failure = mail.failure().get();
         if (OF_THIS_MACHINE.contains(failure.code())) {

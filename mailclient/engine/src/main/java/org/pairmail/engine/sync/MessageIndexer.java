@@ -14,6 +14,7 @@ import org.pairmail.engine.store.LocalStore;
 import org.pairmail.engine.store.MailFolder;
 import org.pairmail.engine.store.MailRow;
 import org.pairmail.engine.store.Premises;
+import org.pairmail.protocol.device.Membership;
 
 /** Opens the mail that this device has whole, indexes what it says, and decides which mail gets another try. */
 public final class MessageIndexer {
@@ -43,7 +44,14 @@ public final class MessageIndexer {
     /** For mail that may open at the next try. Of all that wait for the same key, one finds out. */
     void retryDelayed() throws IOException {
         store.premises.retryOthers(MailRow.Stage.DELAYED);
-        for (Premises.Sample sample : store.premises.samples()) {
+        if (store.premises.anyHas(Finding.NEWS_UNHEARD)
+                && context.keyring.memberships().stream()
+                        .map(Membership::tryRefresh)
+                        .reduce(true, Boolean::logicalAnd)) {
+            store.premises.clear(Finding.NEWS_UNHEARD);
+        }
+        reconsider();
+        for (Premises.Sample sample : store.premises.samplesExcept(Finding.NEWS_UNHEARD)) {
             Optional<String> obstacle;
             try {
                 obstacle = Finding.obstacleTo(reading.open(sample.id(), Progress.none()));

@@ -1,5 +1,4 @@
 package org.pairmail.engine.sync;
-import org.pairmail.engine.store.MailRow;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.Set;
 import org.pairmail.engine.net.ImapSession;
 import org.pairmail.engine.store.LocalStore;
 import org.pairmail.engine.store.MailFolder;
+import org.pairmail.engine.store.MailRow;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
