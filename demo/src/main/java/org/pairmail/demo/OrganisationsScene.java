@@ -119,10 +119,8 @@ final class OrganisationsScene {
     }
 
     private void forge() throws IOException {
-        MailService forger = office.newDevice("forger");
-        office.giveAccount(forger, Address.parse("forger@elsewhere.test"), "");
-        try (SmtpSession smtp =
-                new TlsServerConnector(forger.accounts.first(), new AccessTokens(forger.vault)).smtp(false)) {
+        // Anyone can hand a mail to a mail server. Ann's login is the one that the demo has at hand.
+        try (SmtpSession smtp = new TlsServerConnector(ann.accounts.first(), new AccessTokens(ann.vault)).smtp(false)) {
             smtp.send(new SmtpMessage(List.of(ANN), mail -> mail.write(invoiceFrom(NORA))));
             expect(
                     "A forger writes Nora's address into an ordinary mail",

@@ -158,6 +158,16 @@ public final class OtherRealms {
         vault.update(contents -> forgetting(domains, contents));
     }
 
+    /** The canonical form of a domain as people type one, with or without an address around it. */
+    public static String domainIn(String typed) throws PairmailException {
+        return RealmLookup.domainIn(typed);
+    }
+
+    /** Whether {@link #lookUp} would ask a server about this canonical domain. */
+    public boolean hasServerFor(String domain) throws IOException {
+        return vault.profile.lookup().serverOf(domain).isPresent();
+    }
+
     /** Asks the domain, so only for an act of the user's. It pins nothing, but remembers a realm that differs from their pin. */
     public Finding lookUp(String typedDomain) throws IOException {
         String domain = RealmLookup.domainIn(typedDomain);
