@@ -5,7 +5,6 @@ import java.util.Optional;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.vault.OtherRealms;
 import org.pairmail.engine.vault.RealmOffer;
-import org.pairmail.protocol.client.RealmLookup;
 import org.pairmail.protocol.device.DomainPin;
 import org.pairmail.support.Tokens;
 import picocli.CommandLine.Command;
@@ -25,7 +24,7 @@ final class RealmFindCommand extends ProfileCommand {
 
     @Override
     void run() throws IOException {
-        String domain = RealmLookup.domainIn(typed);
+        String domain = OtherRealms.domainIn(typed);
         try (MailService service = unlock()) {
             service.keyring.learn();
             OtherRealms others = service.keyring.others;

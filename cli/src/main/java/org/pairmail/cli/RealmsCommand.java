@@ -8,8 +8,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.core.Realm;
 import org.pairmail.engine.MailService;
+import org.pairmail.engine.vault.OtherRealms;
 import org.pairmail.engine.vault.RealmChange;
-import org.pairmail.protocol.client.RealmLookup;
 import org.pairmail.protocol.device.DomainPin;
 import org.pairmail.protocol.device.RealmPins;
 import org.pairmail.support.ErrorCode;
@@ -87,7 +87,7 @@ final class RealmsCommand extends ProfileCommand {
     }
 
     private static RealmChange changeOf(MailService service, String typedDomain) throws IOException {
-        String domain = RealmLookup.domainIn(typedDomain);
+        String domain = OtherRealms.domainIn(typedDomain);
         service.keyring.learn();
         return service.keyring
                 .others
@@ -145,7 +145,7 @@ final class RealmsCommand extends ProfileCommand {
         @Override
         void run() throws IOException {
             try (MailService service = unlock()) {
-                String domain = name.contains(".") ? RealmLookup.domainIn(name) : "";
+                String domain = name.contains(".") ? OtherRealms.domainIn(name) : "";
                 boolean administered = service.keyring.others.pins().inForce().stream()
                         .anyMatch(pin -> pin.domain().equals(domain) || Tokens.isFingerprint(name, pin.realmId()));
                 Realm realm = service.keyring.otherRealms().stream()

@@ -145,13 +145,7 @@ final class RealmNotices {
                     && !running.contains(domain)
                     && others.pins().administered(domain).isEmpty()
                     && (isOutside(domain) || others.pins().inForce(domain).isPresent())
-                    && model.mail
-                            .service
-                            .vault
-                            .profile
-                            .lookup()
-                            .serverOf(domain)
-                            .isPresent();
+                    && others.hasServerFor(domain);
         } catch (IOException unusable) {
             DiagnosticLog.note(Failure.of(unusable));
             return false;
