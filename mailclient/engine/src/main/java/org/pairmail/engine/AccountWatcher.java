@@ -2,6 +2,7 @@ package org.pairmail.engine;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -272,8 +273,12 @@ public final class AccountWatcher implements AutoCloseable {
         if (System.nanoTime() - nextRenewal >= 0) {
             nextRenewal = System.nanoTime() + BETWEEN_FULL_LOOKS.toNanos();
             inBackground(() -> {
-                List<Failure> problems = context.keyring.renew();
-                listener.keysChecked(problems.isEmpty() ? service.renewRules() : problems);
+                List<Failure> problems = new ArrayList<>(context.keyring.renew());
+                // A conflict about another organisation's realm may stand for weeks.
+                if (problems.stream().allMatch(found -> found.code() == ErrorCode.REALM_CONFLICT)) {
+                    problems.addAll(service.renewRules());
+                }
+                listener.keysChecked(problems);
                 if (service.people.refreshIfDue()) {
                     listener.changed();
                 }
