@@ -62,7 +62,10 @@ record OtherOrganisation(MasterKey master) {
         MimeMessage mail = new MimeMessage(
                 Session.getInstance(new Properties()),
                 new ByteArrayInputStream(plainMail(from, to, subject).getBytes(UTF_8)));
-        Sealer sealer = Sealer.from(master.issue(Address.parse(from), realm().periodAt(clock.instant())))
+        Address author = Address.parse(from);
+        // Whoever has a master secret can claim any domain.
+        Sealer sealer = Sealer.from(
+                        master.withDomains(List.of(author.domain())).issue(author, realm().periodAt(clock.instant())))
                 .withClock(clock);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         MailSealer.using(sealer)
