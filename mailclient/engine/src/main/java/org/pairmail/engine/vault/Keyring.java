@@ -232,21 +232,6 @@ public final class Keyring {
         }
     }
 
-    /** It changes when mail that would not open might. */
-    public int version() {
-        return vault.contents().enrolments().stream()
-                .map(held -> List.of(
-                        held.device(),
-                        held.split().holders().stream()
-                                .map(KnownHolder::admitted)
-                                .toList(),
-                        held.memberStatus().holdings(),
-                        held.memberStatus().rights().recovered(),
-                        held.keys().keySet()))
-                .toList()
-                .hashCode();
-    }
-
     /** Asks each key server that answers for new partners and aliases. */
     public void learn() {
         memberships().forEach(Membership::tryRefresh);
