@@ -83,13 +83,15 @@ class OrganisationPinsIT extends KdcCase {
     }
 
     @Test
-    void catchingUpEndsAReplacedPinWithoutTakingTheNewOne() throws Exception {
+    void catchingUpClosesEachChangedDomainUntilItIsPinnedAgain() throws Exception {
         OtherOrganisation bank = OtherOrganisation.of("bank.test");
         pins().pin(ACME.realm());
         pins().pin(bank.realm());
         Path backup = folder.resolve("backup");
         List<Path> files = Backup.write(server.administration(), server.secrets, backup, 2, 2);
         pins().replace(NEW_ACME.realm());
+        OtherOrganisation shop = OtherOrganisation.of("shop.test");
+        pins().pin(shop.realm());
         Path restored = folder.resolve("restored");
         new Restore(
                         files.stream()
@@ -105,9 +107,16 @@ class OrganisationPinsIT extends KdcCase {
             CatchUp.Result result = new CatchUp(administration).fromFolder(new KdcFolder(server.folder.resolve("kdc")));
             assertThat(claimsIn(new OrganisationPins(administration).stored()))
                     .containsExactly(
-                            "replaced-organisation acme.test " + ACME.id(), "organisation bank.test " + bank.id());
+                            "replaced-organisation acme.test " + ACME.id(),
+                            "organisation bank.test " + bank.id(),
+                            "replaced-organisation shop.test " + Organisations.AWAITED);
             assertThat(result.report().notRepeated())
                     .contains("an organisation was changed: pin acme.test " + NEW_ACME.id());
+
+            new OrganisationPins(administration).pin(shop.realm());
+            assertThat(claimsIn(new OrganisationPins(administration).stored()))
+                    .filteredOn(claim -> claim.contains("shop.test"))
+                    .containsExactly("organisation shop.test " + shop.id());
         }
     }
 }

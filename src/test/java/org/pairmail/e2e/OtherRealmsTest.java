@@ -325,4 +325,29 @@ class OtherRealmsTest {
         assertThat(List.of(keyring.open(old, arrival).senderStatus(), sealedUnder(IDA)))
                 .containsExactly(SenderStatus.VERIFIED, NEW_ACME.id());
     }
+
+    @Test
+    void aPinTakesItsDomainFromAnotherKeyServersPartnersThoughThatStaysSilent() throws IOException {
+        second.organisations.add("partner " + IDA);
+        keyring.enrol(second.invite(Address.parse("ann@club.test")), "laptop");
+        second.reachable = false;
+        administratorPins(ACME);
+        assertThat(sealedUnder(IDA)).isEqualTo(ACME.id());
+    }
+
+    @Test
+    void aPinForADomainThatAnotherKeyServerClaimedFirstIsAWarning() throws IOException {
+        keyring.enrol(second.invite(Address.parse("ann@club.test")), "laptop");
+        second.domains.add("acme.test");
+        keyring.learn();
+        administratorPins(ACME);
+        assertThat(warnings()).containsExactly(ErrorCode.REALM_CONFLICT);
+    }
+
+    @Test
+    void aPinOfTheOtherEnrolmentsOwnRealmIsNoWarning() throws IOException {
+        keyring.enrol(second.invite(Address.parse("ann@club.test")), "laptop");
+        administratorPins(new OtherOrganisation(second.master));
+        assertThat(warnings()).isEmpty();
+    }
 }

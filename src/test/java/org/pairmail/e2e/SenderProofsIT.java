@@ -1,23 +1,27 @@
 package org.pairmail.e2e;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.mail.Message;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
 import jakarta.mail.internet.MimeMessage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.pairmail.core.Address;
 import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.Sealer;
@@ -30,7 +34,7 @@ import org.pairmail.engine.mail.Progress;
 import org.pairmail.engine.mail.Protection.Level;
 import org.pairmail.engine.mail.ShownMail;
 import org.pairmail.kdc.OrganisationPins;
-import org.pairmail.plugin.MailSealer;
+import org.pairmail.mime.Envelopes;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.SenderStatus;
 import org.pairmail.plugin.provider.PairmailSession;
@@ -163,17 +167,14 @@ class SenderProofsIT extends ProviderCase {
     }
 
     private byte[] sealedBy(Sealer sealer, String from, String subject) throws Exception {
-        MimeMessage message = outgoing(session(plainSettings(ann)), ann);
-        message.setFrom(from);
-        message.setSubject(subject);
-        ByteArrayOutputStream outer = new ByteArrayOutputStream();
-        MailSealer.using(sealer)
-                .withOtherRealms(List.of(kdc.master.realm()))
-                .seal(message)
-                .deliveries()
-                .get(0)
-                .writeTo(outer);
-        return outer.toByteArray();
+        Address reader = kdc.address(ann);
+        byte[] inner =
+                OtherOrganisation.plainMail(from, reader.toString(), subject).getBytes(US_ASCII);
+        ByteArrayOutputStream envelope = new ByteArrayOutputStream();
+        sealer.provingSenderTo(kdc.master.realm()).seal(new ByteArrayInputStream(inner), envelope, List.of(reader));
+        return ("From: " + from + "\r\n" + Envelopes.BEFORE
+                        + Base64.getMimeEncoder().encodeToString(envelope.toByteArray()) + Envelopes.AFTER)
+                .getBytes(US_ASCII);
     }
 
     @Test

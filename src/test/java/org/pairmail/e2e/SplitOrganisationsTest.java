@@ -98,4 +98,17 @@ class SplitOrganisationsTest extends FakeSplitCase {
         holders.subList(2, 4).forEach(holder -> pin(holder, NEW_ACME, ACME));
         assertThat(believedFor("acme.test")).isEqualTo(NEW_ACME.id());
     }
+
+    @Test
+    void aHolderThatSpoilsARealmsFileMakesNobodyAnOutsider() throws IOException {
+        List<FakeHolder> holders = enrolled(2, 3);
+        holders.forEach(holder -> pin(holder, ACME));
+        holders.get(0)
+                .says
+                .replaceAll(line -> line.startsWith("organisation-realm ")
+                        ? "organisation-realm " + ACME.id() + " AAAAcGFpcm1haWwgMQpwYWlybWFpbCAxCg=="
+                        : line);
+        holders.get(1).down = true;
+        assertThat(believedFor("acme.test")).isEqualTo("too-few-holders");
+    }
 }

@@ -25,7 +25,7 @@ import org.pairmail.support.Tokens;
 
 /** An administrator's acts for the realms of other organisations, which all members' devices then believe. */
 public final class OrganisationPins {
-    /** The audit log's action. Its detail is "pin", "replace" or "remove", a domain, and a realm's id. */
+    /** The audit log's action. Its detail is "pin", "replace", "remove" or "await", a domain, and a realm's id. */
     static final String ACTION = "organisation";
 
     /** Each device fetches them all every hour. Replaced realms count. */
@@ -123,8 +123,8 @@ public final class OrganisationPins {
                     continue;
                 }
                 old.ifPresent(pin -> retire(pin, transaction.now, pins, transaction, administration.actor));
-                pins.removeIf(
-                        pin -> pin.domain().equals(domain) && pin.realmId().equals(realm.id()));
+                pins.removeIf(pin -> pin.domain().equals(domain)
+                        && Set.of(realm.id(), Organisations.AWAITED).contains(pin.realmId()));
                 pins.add(new Pin(
                         domain, realm.id(), false, old.map(Pin::time).orElse(transaction.now.getEpochSecond())));
                 transaction.audit.add(administration.actor, ACTION, "", "pin " + domain + " " + realm.id());
@@ -218,14 +218,24 @@ public final class OrganisationPins {
     }
 
     /**
-     * For catching up: ends the pin that a later log's entry has replaced or removed, and returns what it did. It pins nothing
+     * For catching up: ends the pin that a later log's entry has replaced or removed, or stops mail to a domain that it has
+     * pinned, and returns what it did. It pins nothing
      * and makes no domain an outsider, since a forged entry could then have mail sent to the forger, or in plain text.
      */
     static Optional<String> repeat(String detail, Instant time, Transaction transaction, Actor actor) {
         String[] words = detail.split(" ", -1);
         Organisations before = transaction.settings.organisations();
-        if (words.length != 3 || words[0].equals("pin")) {
+        if (words.length != 3) {
             return Optional.empty();
+        }
+        if (words[0].equals("pin") || words[0].equals("await")) {
+            return before.awaiting(words[1], transaction.now.getEpochSecond())
+                    .filter(after -> after.pins().size() <= MAX_PINS)
+                    .map(after -> {
+                        transaction.settings.setOrganisations(after);
+                        transaction.audit.add(actor, ACTION, "", "await " + words[1] + " " + words[2]);
+                        return "mail to " + words[1] + " is refused until you pin it again or remove it";
+                    });
         }
         return before.currentFor(words[1])
                 .filter(pin -> pin.realmId().equals(words[2]))

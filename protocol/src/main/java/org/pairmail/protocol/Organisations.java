@@ -29,6 +29,9 @@ public record Organisations(List<Pin> pins, Map<String, String> realms) {
     public static final String REPLACED = "replaced-organisation";
     public static final String REALM = "organisation-realm";
 
+    /** The id of no realm. As a replaced one, it stops mail to a domain whose pin was lost in a restore. */
+    public static final String AWAITED = "0".repeat(64);
+
     private static final long MAX_SECONDS = 1L << 40;
     private static final Pattern DOMAIN = Pattern.compile("[a-z0-9.-]{1,253}");
     private static final Pattern ID = Pattern.compile("[0-9a-f]{64}");
@@ -79,6 +82,18 @@ public record Organisations(List<Pin> pins, Map<String, String> realms) {
     /** Whether the domain has a realm, or has had one that was replaced. */
     public boolean isKnown(String domain) {
         return pins.stream().anyMatch(pin -> pin.domain.equals(domain));
+    }
+
+    /** With the realm {@link #AWAITED} for this domain. Empty if that is no domain, or is known already. */
+    public Optional<Organisations> awaiting(String domain, long time) {
+        if (!DOMAIN.matcher(domain).matches() || isKnown(domain)) {
+            return Optional.empty();
+        }
+        List<Pin> more = new ArrayList<>(pins);
+        more.add(new Pin(domain, AWAITED, true, time));
+        Map<String, String> files = new TreeMap<>(realms);
+        files.put(AWAITED, "pairmail 1\n");
+        return Optional.of(new Organisations(more, files));
     }
 
     public Organisations without(Set<String> domains) {

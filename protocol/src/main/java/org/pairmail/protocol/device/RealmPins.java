@@ -128,6 +128,22 @@ public final class RealmPins {
                 .toList();
     }
 
+    /** The domains that an administrator has pinned in vain, since another realm that the device is enrolled in claims them. */
+    public List<String> claimedByOtherEnrolments() {
+        List<Enrolment> all = store.enrolments().current();
+        Map<String, String> enrolled = new HashMap<>();
+        all.forEach(held -> domainsOf(held)
+                .forEach(domain -> enrolled.put(domain, held.device().realmId())));
+        return all.stream()
+                .flatMap(source -> administeredIn(source)
+                        .filter(pin -> !pin.wasReplaced() && enrolled.containsKey(pin.domain()))
+                        .filter(pin -> !List.of(pin.realmId(), source.device().realmId())
+                                .contains(enrolled.get(pin.domain()))))
+                .map(DomainPin::domain)
+                .distinct()
+                .toList();
+    }
+
     /** Those that only verify mail from before their time. */
     public List<DomainPin> replaced() {
         return replaced.values().stream()

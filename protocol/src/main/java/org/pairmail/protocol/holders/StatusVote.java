@@ -115,7 +115,11 @@ final class StatusVote {
                         slotOf(item),
                         item,
                         (first, other) -> tally.votesFor(other) > tally.votesFor(first) ? other : first));
-        return bySlot.values();
+        // A pin is of no use without its realm's file, and its domain then counts as disputed.
+        return bySlot.values().stream()
+                .filter(item -> !nameOf(item).equals(Organisations.CURRENT)
+                        || bySlot.containsKey(Organisations.REALM + " " + valueOf(valueOf(item))))
+                .toList();
     }
 
     /** Stores what is disputed, and then throws unless t have answered. */

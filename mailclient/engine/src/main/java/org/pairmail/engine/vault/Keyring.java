@@ -235,6 +235,11 @@ public final class Keyring {
     /** Asks each key server that answers for new partners and aliases. */
     public void learn() {
         memberships().forEach(Membership::tryRefresh);
+        try {
+            others.dropPartnersInPinnedDomains();
+        } catch (IOException toldByRenew) {
+            DiagnosticLog.note(Failure.of(toldByRenew));
+        }
     }
 
     /** Fetches the keys that are due. Returns what the user should know, such as that the device was revoked. */
@@ -254,12 +259,10 @@ public final class Keyring {
         }
         fetchKeysOfRealmsJustLeft();
         try {
-            others.changes().stream()
-                    .filter(change -> !change.declined())
-                    .map(RealmChange::asWarning)
-                    .forEach(problems::add);
-        } catch (PairmailException unreadable) {
-            problems.add(Failure.of(unreadable));
+            others.dropPartnersInPinnedDomains();
+            problems.addAll(others.warnings());
+        } catch (IOException e) {
+            problems.add(Failure.of(e));
         }
         return problems;
     }

@@ -296,6 +296,32 @@ public final class OtherRealms {
         }
     }
 
+    /** A key server that stays silent must not keep its partners in a domain that the user's administrator has pinned since. */
+    void dropPartnersInPinnedDomains() throws IOException {
+        List<Realm> enrolled = store.enrolledRealms();
+        RealmPins pins = pins();
+        if (enrolled.size() > 1
+                && enrolled.stream()
+                        .flatMap(realm -> realm.partners().stream())
+                        .anyMatch(partner -> pins.inForce(partner.domain()).isPresent())) {
+            believeAnew();
+        }
+    }
+
+    /** Of each domain for which mail is not sealed under the realm that the administrator, or the domain itself, names. */
+    List<Failure> warnings() throws PairmailException {
+        List<Failure> warnings = new ArrayList<>();
+        changes().stream().filter(change -> !change.declined()).forEach(change -> warnings.add(change.asWarning()));
+        for (String domain : pins().claimedByOtherEnrolments()) {
+            warnings.add(new Failure(
+                    ErrorCode.REALM_CONFLICT,
+                    "mail to " + domain
+                            + " is encrypted for a realm that you are enrolled in, but your administrator has"
+                            + " pinned another; ask them which is right"));
+        }
+        return warnings;
+    }
+
     private long now() {
         return store.clock().instant().getEpochSecond();
     }

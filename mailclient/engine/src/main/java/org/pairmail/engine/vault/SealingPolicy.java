@@ -27,7 +27,7 @@ public final class SealingPolicy {
         VERIFIED,
         /** Encrypted for another organisation, with a proof for readers who have pinned the sender's realm. */
         PROVEN,
-        /** Encrypted, but from an address with no key, which the reader cannot verify. */
+        /** Encrypted, but from an address with no key or with a partner's, which the reader cannot verify. */
         GUEST,
         NONE
     }
@@ -46,7 +46,7 @@ public final class SealingPolicy {
         if (keyring.realmsFor(List.of(recipient)).stream().noneMatch(realm -> realm.speaksFor(recipient))) {
             return Reach.NONE;
         }
-        return own.isPresent() ? Reach.PROVEN : Reach.GUEST;
+        return own.isPresent() && own.get().realm().domains().contains(from.domain()) ? Reach.PROVEN : Reach.GUEST;
     }
 
     /** As a member within the address's own realm, if it has one, and otherwise as a guest. */
