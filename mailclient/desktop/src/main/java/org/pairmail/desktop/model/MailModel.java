@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import javafx.animation.Animation;
 import javafx.animation.PauseTransition;
 import javafx.application.Platform;
 import javafx.beans.property.IntegerProperty;
@@ -82,8 +81,7 @@ public final class MailModel {
     private Optional<FolderSelection.Key> chosen = Optional.empty();
     private boolean loading;
     private boolean stale;
-    private final PauseTransition syncPause = new PauseTransition(Duration.millis(250));
-    private boolean changedInPause;
+    private boolean hasLoaded;
     private boolean closed;
 
     /** What the list is of. It changes just before the rows do. */
@@ -100,14 +98,11 @@ public final class MailModel {
         this.desktop = desktop;
         this.window = window;
         bridge = new AppBridge(service, this::changedByClient, notices.problem::set);
-        connections = new AccountConnections(service, notices, this::changedBySync, () -> {
+        // A first sync tells of changes all the time, and loading the list for each would take a core from it.
+        Runnable synced = new Throttle(Duration.millis(250), this::storeChanged);
+        connections = new AccountConnections(service, notices, synced, () -> {
             if (!window.isFocused()) {
                 desktop.newMailSignal().run();
-            }
-        });
-        syncPause.setOnFinished(event -> {
-            if (changedInPause) {
-                Platform.runLater(this::changedBySync);
             }
         });
         query.addListener((property, before, now) -> startOver());
@@ -130,13 +125,22 @@ public final class MailModel {
                     if (recovered > 0) {
                         notices.tell(Messages.of("main.recovered", recovered));
                     }
-                    watchAccounts();
+                    watchAccountsBehindTheList();
                     if (!closed) {
                         bridge.startIfChosen();
                         then.run();
                     }
                 },
                 notices.problem::set);
+    }
+
+    /** Connecting would take a core from drawing the first list. */
+    private void watchAccountsBehindTheList() {
+        PauseTransition pause = new PauseTransition(Duration.millis(50));
+        pause.setOnFinished(
+                event -> Platform.runLater(hasLoaded || closed ? this::watchAccounts : pause::playFromStart));
+        reload();
+        pause.play();
     }
 
     /** Also after the accounts have changed. */
@@ -212,16 +216,6 @@ public final class MailModel {
         }
     }
 
-    /** A first sync tells of changes all the time, and loading the list for each would take a core from it. */
-    private void changedBySync() {
-        changedInPause = syncPause.getStatus() == Animation.Status.RUNNING;
-        if (!changedInPause && !closed) {
-            syncPause.playFromStart();
-            reload();
-        }
-        bridge.changed();
-    }
-
     private void storeChanged() {
         reload();
         bridge.changed();
@@ -263,6 +257,7 @@ public final class MailModel {
 
     private void loaded(Runnable show) {
         loading = false;
+        hasLoaded = true;
         show.run();
         if (stale) {
             reload();
