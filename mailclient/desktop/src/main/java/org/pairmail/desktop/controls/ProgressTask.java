@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.animation.PauseTransition;
+import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.DoubleProperty;
@@ -99,6 +100,13 @@ public final class ProgressTask {
         text.textProperty().bind(label);
         ProgressBar bar = styled(new ProgressBar(), Styles.SMALL);
         bar.progressProperty().bind(Bindings.when(running).then(share).otherwise(0));
+        // JavaFX stops the bar's animation only in a layout, which a hidden bar never gets. It would keep the idle app
+        // awake.
+        bar.indeterminateProperty()
+                .addListener((property, before, now) -> Platform.runLater(() -> {
+                    bar.requestLayout();
+                    bar.layout();
+                }));
         bar.accessibleTextProperty().bind(label);
         HBox view = new HBox(
                 10,
