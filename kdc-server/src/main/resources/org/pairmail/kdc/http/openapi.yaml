@@ -295,7 +295,7 @@ paths:
   /v1/sign-on/code:
     post:
       summary: Trades the provider's code for an invitation that lasts an hour
-      description: After "refused:" stands one of not-confirmed, stale, other-tenant, unverified, other-account, not-a-person, renamed and needs-owner.
+      description: After "refused:" stands one of not-confirmed, stale, other-tenant, unverified, other-account, not-a-person, renamed, device-revoked and needs-owner.
       requestBody:
         required: true
         content:
