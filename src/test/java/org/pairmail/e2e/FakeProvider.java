@@ -161,7 +161,7 @@ final class FakeProvider implements AutoCloseable {
                 || (checksRedirect && !given.get("redirect_uri").equals(asked.get("redirect_uri")))) {
             reply(exchange, 400, Map.of("error", "invalid_grant"));
         } else if (!isClient(exchange, given, asked.get("client_id"))) {
-            reply(exchange, 401, Map.of("error", "invalid_client"));
+            reply(exchange, 401, Map.of("error", "invalid_client", "error_description", "not " + secretIn(exchange)));
         } else {
             reply(
                     exchange,
@@ -174,6 +174,12 @@ final class FakeProvider implements AutoCloseable {
                             "id_token",
                             signer.apply(claimsFor(asked))));
         }
+    }
+
+    /** Some providers quote it in their refusal. */
+    private static String secretIn(HttpExchange exchange) {
+        String header = Objects.toString(exchange.getRequestHeaders().getFirst("Authorization"), "");
+        return new String(Base64.getDecoder().decode(header.replace("Basic ", "")), UTF_8);
     }
 
     private boolean isClient(HttpExchange exchange, Map<String, String> given, String client) {

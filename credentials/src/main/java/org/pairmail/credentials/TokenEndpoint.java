@@ -1,18 +1,25 @@
 package org.pairmail.credentials;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.nimbusds.oauth2.sdk.AccessTokenResponse;
 import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.TokenRequest;
+import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
 import com.nimbusds.oauth2.sdk.token.Tokens;
 import com.nimbusds.oauth2.sdk.util.JSONObjectUtils;
 import com.nimbusds.oauth2.sdk.util.URLUtils;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -22,6 +29,8 @@ import org.pairmail.support.Failure;
 /** Asks an OAuth2 sign-in service for tokens. */
 public final class TokenEndpoint {
     private static final int TIMEOUT_MILLIS = 30_000;
+
+    private static final int MAX_BYTES = 1 << 20;
 
     private TokenEndpoint() {}
 
@@ -60,7 +69,7 @@ public final class TokenEndpoint {
         String service = "the sign-in service " + request.getURI().getHost();
         HTTPResponse response;
         try {
-            response = request.send();
+            response = send(request);
             if (response.getStatusCode() == HTTPResponse.SC_OK) {
                 return AccessTokenResponse.parse(response);
             }
@@ -71,7 +80,7 @@ public final class TokenEndpoint {
             throw new Failure(
                     ErrorCode.MAIL_SERVER_ERROR, "the answer of " + service + " cannot be read", mightQuoteAToken);
         }
-        OAuthError error = errorIn(response, secretsIn(request));
+        OAuthError error = errorIn(response, secretsIn(asked, request));
         // Without a code it is a proxy or a balancer that speaks, and the grant may be as good as ever.
         if (error.code().isEmpty() || error.isTemporary() || response.getStatusCode() >= 429) {
             throw new Failure(
@@ -85,6 +94,39 @@ public final class TokenEndpoint {
                 request.getURI().getHost() + " refused the sign-in (" + error + "); " + advice.apply(error));
     }
 
+    /** Nimbus's own sending reads an answer of any length, for as long as it trickles in. */
+    private static HTTPResponse send(HTTPRequest request) throws IOException {
+        HttpURLConnection connection = request.toHttpURLConnection();
+        try {
+            HTTPResponse response = new HTTPResponse(connection.getResponseCode());
+            response.setHeader("Content-Type", connection.getContentType());
+            InputStream body =
+                    response.getStatusCode() < 400 ? connection.getInputStream() : connection.getErrorStream();
+            if (body != null) {
+                response.setBody(read(body));
+            }
+            return response;
+        } finally {
+            connection.disconnect();
+        }
+    }
+
+    private static String read(InputStream body) throws IOException {
+        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TIMEOUT_MILLIS);
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        byte[] piece = new byte[8192];
+        for (int count = body.read(piece); count >= 0; count = body.read(piece)) {
+            all.write(piece, 0, count);
+            if (all.size() > MAX_BYTES) {
+                throw new IOException("it sent more than 1 MiB");
+            }
+            if (System.nanoTime() - end > 0) {
+                throw new IOException("it took too long");
+            }
+        }
+        return all.toString(UTF_8);
+    }
+
     /** Nimbus's own reading drops line breaks, quotation marks and all letters outside ASCII from the description. */
     private static OAuthError errorIn(HTTPResponse response, List<String> secrets) {
         try {
@@ -95,10 +137,16 @@ public final class TokenEndpoint {
         }
     }
 
-    private static List<String> secretsIn(HTTPRequest request) {
+    private static List<String> secretsIn(TokenRequest asked, HTTPRequest request) {
         Map<String, List<String>> fields = URLUtils.parseParameters(request.getBody());
-        return Stream.of("assertion", "refresh_token", "client_secret", "code", "code_verifier")
-                .flatMap(name -> fields.getOrDefault(name, List.of()).stream())
+        return Stream.concat(
+                        asked.getClientAuthentication() instanceof ClientSecretBasic basic
+                                ? Stream.of(
+                                        basic.toHTTPAuthorizationHeader(),
+                                        basic.getClientSecret().getValue())
+                                : Stream.<String>empty(),
+                        Stream.of("assertion", "refresh_token", "client_secret", "code", "code_verifier")
+                                .flatMap(name -> fields.getOrDefault(name, List.of()).stream()))
                 .toList();
     }
 }
