@@ -2,12 +2,14 @@ package org.pairmail.e2e;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.pairmail.e2e.Correspondents.encrypted;
 import static org.pairmail.e2e.Correspondents.senderSeenBy;
 import static org.pairmail.e2e.KeyServer.codeOf;
 
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jsoup.Jsoup;
@@ -18,8 +20,11 @@ import org.junit.jupiter.api.Test;
 import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
 import org.pairmail.engine.vault.NewPartners;
+import org.pairmail.kdc.Administration;
 import org.pairmail.kdc.OrganisationPins;
 import org.pairmail.kdc.Outsiders;
+import org.pairmail.kdc.store.Actor;
+import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.protocol.Invitation;
 import org.pairmail.protocol.PartnerVerdict;
 import org.pairmail.protocol.client.KdcClient;
@@ -147,5 +152,25 @@ class AddingOutsidersIT extends KdcCase {
     void aPartnerAddsNobody() throws IOException {
         KdcClient pat = clientOf(KeyServer.enrolDevice(server.invitePartner(PAT)));
         assertThat(add(pat, "kim@other.test")).isEqualTo(PartnerVerdict.NOT_ALLOWED);
+    }
+
+    @Test
+    void anAdministratorsInvitationEndsTheCodes() throws Exception {
+        add(server.client("ann"), PAT);
+        Invitation mailed = codes.invitation(server.url(), PAT);
+
+        server.invitePartner(PAT);
+
+        assertThat(outcomeOfEnrolling(mailed)).isEqualTo("refused");
+        assertGetsNoCode(PAT);
+    }
+
+    @Test
+    void helpDeskCannotTakeAnOutsidersInvitation() throws IOException {
+        add(server.client("ida"), PAT);
+        Administration helpDesk = new Administration(server.kdc, new Actor("console:ida", ""), ConsoleRole.HELP_DESK);
+
+        assertThatThrownBy(() -> helpDesk.grants().invite(at(PAT), Duration.ofDays(1)))
+                .hasMessageContaining("only an owner can invite " + PAT);
     }
 }

@@ -133,6 +133,10 @@ public final class AccessGrants {
         } else if (terms.cancellation == Cancellation.ADMINISTRATORS) {
             transaction.invitations.removeFor(address, Invitations.BY_ADMIN);
         }
+        if (step.partner() && transaction.outsiders.find(address).isPresent()) {
+            // An invitation is for mail that must not depend on the outsider's mailbox.
+            transaction.addresses.closeToSelfService(address);
+        }
         if (step.outcome() == InvitationPlan.Outcome.HAS_HAD_KEY) {
             transaction.invitations.noteReinvited(address);
         }

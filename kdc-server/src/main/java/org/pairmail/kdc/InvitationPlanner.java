@@ -98,8 +98,8 @@ final class InvitationPlanner {
             throw new Failure(ErrorCode.SUSPENDED, address + " is suspended; first run: pairmail kdc resume");
         }
         blocks.checkNoneOn(claim.row());
-        if (partner && claim.changed()) {
-            Rights.requireOwner(role, "make " + address + " a partner");
+        if (partner) {
+            checkMayInvitePartner(address, claim);
         }
         // With two, help desk could hand one over, and use the other once the person has had mail.
         if (terms.cancellation() == Cancellation.NONE && !open.isEmpty()) {
@@ -154,5 +154,15 @@ final class InvitationPlanner {
                 old.address(),
                 invitee.name().isEmpty() ? old.name() : invitee.name(),
                 invitee.groups().orElse(old.groups())));
+    }
+
+    private void checkMayInvitePartner(String address, AddressAssignments.Claim claim) throws Failure {
+        if (claim.changed()) {
+            Rights.requireOwner(role, "make " + address + " a partner");
+        }
+        // Help desk could otherwise add any address as a member does, and then take its invitation.
+        if (transaction.outsiders.find(address).isPresent()) {
+            Rights.requireOwner(role, "invite " + address + ", whom a member has added");
+        }
     }
 }
