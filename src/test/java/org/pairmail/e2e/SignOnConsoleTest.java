@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.pairmail.kdc.SignOnSetup;
+import org.pairmail.kdc.store.AdministratorRows;
 import org.pairmail.kdc.store.ConsoleRole;
 
 /** Administrators' way in by the provider, and the console's page for sign-on. */
@@ -113,5 +114,14 @@ class SignOnConsoleTest extends SignOnCase {
         assertThat(setup().state().open()).doesNotContain(email);
         browser.submit(question, "Rebind");
         assertThat(setup().state().open()).contains(email);
+    }
+
+    @Test
+    void anAccountWithAPasskeyIsNotBoundAtFirstUse() throws IOException {
+        console.add(name, ConsoleRole.HELP_DESK);
+        server.kdc.database.change(transaction -> transaction.administrators.put(
+                new AdministratorRows.Passkey(name, email, "key", "", 0, transaction.now, transaction.now)));
+
+        assertThat(signOn().text()).contains("must first sign in by a link or a passkey");
     }
 }

@@ -53,7 +53,8 @@ public final class SignInMethods {
 
     /**
      * Returns a session's secret, for someone whom the identity provider has vouched for. An owner's account is not bound
-     * at first use, since another owner may have chosen the provider: see {@link #addSignOn}.
+     * at first use, since another owner may have chosen the provider: see {@link #addSignOn}. Nor is one with a passkey,
+     * whose holder would not notice a second person in it, and may become an owner.
      */
     public String signOn(Address address, String subject) throws IOException {
         return new ConsoleSessions(kdc).signIn(source, "by sign-on as " + address, transaction -> {
@@ -62,12 +63,14 @@ public final class SignInMethods {
                     .find(address.toString())
                     .orElseThrow(() ->
                             new Failure(ErrorCode.REFUSED, address + " has no account in the console; ask an owner"));
-            if (account.subject().isEmpty() && !account.isOwner()) {
+            if (account.subject().isEmpty()
+                    && !account.isOwner()
+                    && transaction.administrators.passkeysOf(account.address()).isEmpty()) {
                 bind(transaction, account, subject);
             } else if (account.subject().isEmpty()) {
                 throw new Failure(
                         ErrorCode.REFUSED,
-                        "an owner must first sign in by a link or a passkey, and add sign-on on the account's page");
+                        "you must first sign in by a link or a passkey, and add sign-on on the account's page");
             } else if (!account.subject().equals(subject)) {
                 throw new Failure(
                         ErrorCode.REFUSED,
