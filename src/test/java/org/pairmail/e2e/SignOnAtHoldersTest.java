@@ -146,6 +146,6 @@ class SignOnAtHoldersTest {
         device.keyring.enrol(signIn(), "test");
         holders.at(2).administration().revocations().revokeAll(ann, Set.of());
         holders.at(2).awaitAppliedBy(ann, holders.all);
-        assertThatThrownBy(this::signIn).hasMessageStartingWith("h1: that address has been in use");
+        assertThatThrownBy(this::signIn).hasMessageStartingWith("h1: one of your devices was revoked");
     }
 }

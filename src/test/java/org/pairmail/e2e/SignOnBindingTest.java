@@ -25,6 +25,7 @@ import org.pairmail.kdc.backup.Restore;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.ConsoleRole;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.protocol.SignOnRefusal;
 import org.pairmail.protocol.client.KdcClient;
 import org.pairmail.protocol.device.Membership;
 import org.pairmail.support.ErrorCode;
@@ -160,7 +161,7 @@ class SignOnBindingTest extends SignOnCase {
     void aRevokedDeviceCannotSignItselfInAgain() throws IOException {
         KdcClient own = enrol(name);
         own.revokeDevice(enrol(name).memberStatus().device(), List.of());
-        assertRefused(NEEDS_OWNER, name);
+        assertRefused(SignOnRefusal.DEVICE_REVOKED, name);
         assertThat(setup().state().closed()).contains(email);
     }
 
@@ -255,5 +256,37 @@ class SignOnBindingTest extends SignOnCase {
             membership.refresh();
             assertThat(first.keyring.renew()).isEmpty();
         }
+    }
+
+    @Test
+    void theFirstSignOnVoidsAnAdministratorsInvitation() throws IOException {
+        Invitation spare = server.invite(name);
+        enrol(name);
+
+        assertThat(codeOf(() -> KeyServer.enrolDevice(spare))).isEqualTo("refused");
+    }
+
+    private KdcClient enrolAMinuteLater() throws IOException {
+        server.clock.now = server.clock.now.plusSeconds(60);
+        return enrol(name);
+    }
+
+    @Test
+    void aDeviceThatLeavesAtOnceIsStillToldOf() throws IOException {
+        KdcClient own = enrol(name);
+        KdcClient thief = enrolAMinuteLater();
+
+        thief.revokeDevice(thief.memberStatus().device(), List.of());
+
+        assertThat(own.memberStatus().notices().invitedAt()).isEqualTo(server.clock.now.getEpochSecond());
+    }
+
+    @Test
+    void revokingANewerDeviceRaisesNoAlarm() throws IOException {
+        KdcClient own = enrol(name);
+
+        own.revokeDevice(enrolAMinuteLater().memberStatus().device(), List.of());
+
+        assertThat(own.memberStatus().notices().invitedAt()).isZero();
     }
 }

@@ -28,6 +28,9 @@ import org.pairmail.protocol.SignOnOffer;
 public final class DeviceService {
     private static final Duration INVITATION_VALIDITY = Duration.ofDays(1);
 
+    /** For which a new device must have been in an older one's list. */
+    private static final Duration TIME_TO_NOTICE = Duration.ofDays(7);
+
     private final Kdc kdc;
     private final RequestGuard guard;
 
@@ -176,13 +179,34 @@ public final class DeviceService {
                 staying.add(caller.id());
             }
             AccessRevocations.Revocation done = revoker.revokeWithDescendants(device, staying);
+            if (done.devices().stream().anyMatch(ended -> leftUnnoticed(context, caller, ended))) {
+                context.transaction.invitations.noteReinvited(caller.address());
+            }
             List<String> others =
                     done.devices().stream().skip(1).map(DeviceRow::id).toList();
             return done.expiry().describe()
                     + (others.isEmpty()
                             ? ""
-                            : " Also revoked, since it let them in: " + String.join(", ", others) + ".");
+                            : " Also revoked, since it let them in: " + String.join(", ", others) + ".")
+                    + (usesSignOn(context.transaction, caller.address())
+                            ? " A further device now needs an invitation, until your administrator rebinds your address for sign-on."
+                            : "");
         });
+    }
+
+    /** Whoever has someone's login could otherwise sign on, fetch the keys and leave, before an older device tells of it. */
+    private static boolean leftUnnoticed(RequestContext context, DeviceRow caller, DeviceRow ended) {
+        return ended.inviter().equals(Invitations.BY_SIGN_ON)
+                && !ended.revoked()
+                && !caller.enrolled().isBefore(ended.enrolled())
+                && context.servedDevicesOf(ended.address()).stream()
+                        .anyMatch(other -> other.enrolled().isBefore(ended.enrolled())
+                                && other.seen().isBefore(ended.enrolled().plus(TIME_TO_NOTICE)));
+    }
+
+    private static boolean usesSignOn(Transaction transaction, String person) {
+        return SignOnSettings.in(transaction).isPresent()
+                && transaction.signOn.find(person).isPresent();
     }
 
     private static DeviceRow ownDevice(RequestContext context, DeviceRow caller, String id) throws Refusal {

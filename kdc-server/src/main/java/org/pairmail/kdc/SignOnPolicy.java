@@ -51,7 +51,12 @@ final class SignOnPolicy {
         Optional<Binding> binding = transaction.signOn.find(person);
         Optional<String> obstacle = binding.isPresent() ? obstacleIn(binding.get(), identity) : earlierUse(email, row);
         if (obstacle.isPresent()) {
-            throw refusal(SignOnRefusal.NEEDS_OWNER, person, obstacle.get() + "; see kdc sign-on rebind");
+            // Only the person's own account learns of the revocation.
+            boolean revoked = known.filter(this::isClosed).isPresent();
+            throw refusal(
+                    revoked ? SignOnRefusal.DEVICE_REVOKED : SignOnRefusal.NEEDS_OWNER,
+                    person,
+                    obstacle.get() + "; see kdc sign-on rebind");
         }
         context.checkRoomForADeviceOf(person);
         if (known.isEmpty()) {
@@ -82,8 +87,7 @@ final class SignOnPolicy {
     }
 
     private Optional<String> obstacleIn(Binding binding, Identity identity) {
-        if (binding.state() == SignOnBindings.State.CLOSED
-                || context.blocks.revokedSince(binding.address(), binding.since())) {
+        if (isClosed(binding)) {
             return Optional.of("a device was revoked");
         }
         if (binding.state() == SignOnBindings.State.BOUND) {
@@ -91,6 +95,11 @@ final class SignOnPolicy {
         }
         return unless(binding.subject().equals(identity.address().toString()), "it is open for " + binding.subject())
                 .or(() -> unless(isInTime(binding), "the time for rebinding is over"));
+    }
+
+    private boolean isClosed(Binding binding) {
+        return binding.state() == SignOnBindings.State.CLOSED
+                || context.blocks.revokedSince(binding.address(), binding.since());
     }
 
     private boolean isInTime(Binding binding) {

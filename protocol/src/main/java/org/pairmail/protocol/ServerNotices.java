@@ -15,7 +15,8 @@ import org.pairmail.core.io.MalformedFileException;
  * @param successor the id of the realm that takes over, or empty
  * @param moveDue whether people should move to the successor now
  * @param lastPeriod the last for which the server gives keys, or {@link #NO_LAST_PERIOD}
- * @param invitedAt when an administrator last invited a device for this address, in Unix seconds, or 0
+ * @param invitedAt when an administrator last invited a device for this address, or one that had signed on left unnoticed,
+ *     in Unix seconds, or 0
  */
 public record ServerNotices(
         long epoch,

@@ -13,7 +13,11 @@ public enum SignOnRefusal {
     OTHER_ACCOUNT("you signed in with the account of another address; try again with the right one"),
     NOT_A_PERSON("that is not a person's own address in this realm; ask your administrator"),
     RENAMED("that account is known here under another address; ask your administrator"),
-    NEEDS_OWNER("that address has been in use; get an invitation from your other device, or ask your administrator");
+    DEVICE_REVOKED(
+            "one of your devices was revoked, so signing in is no longer enough; make an invitation on another of"
+                    + " your devices, or ask your administrator to rebind your address"),
+    NEEDS_OWNER("that address has been in use, so signing in is not enough; make an invitation on a device that has it,"
+            + " or ask your administrator to rebind it");
 
     private final String words;
 

@@ -32,8 +32,9 @@ final class MembershipWarnings {
                     new Failure(
                             ErrorCode.NEW_INVITATION,
                             "at " + Instant.ofEpochSecond(notices.invitedAt())
-                                    + " an administrator made an invitation with which another device can read your mail."
-                                    + " If you did not ask for it, tell whoever answers for the key server, and see: pairmail devices"));
+                                    + " an administrator made an invitation with which another device can read your mail,"
+                                    + " or a device that had signed on as you was removed before you may have seen it."
+                                    + " If you know nothing of it, tell whoever answers for the key server, and see: pairmail devices"));
         }
         return warnings;
     }
