@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,11 @@ import org.pairmail.support.Tokens;
 class SignOnFlowTest extends SignOnCase {
     private static final String VERIFIER = Tokens.random(32);
     private static final int PORT = 50000;
+
+    @BeforeAll
+    void publishUrl() throws IOException {
+        server.administration().setPublicUrl(server.url());
+    }
 
     private Profile lookingUp(boolean trusted) throws Exception {
         RealmLookup lookup = RealmLookup.of("example.test=" + server.url());
@@ -253,5 +259,42 @@ class SignOnFlowTest extends SignOnCase {
         } finally {
             enrol.destroy();
         }
+    }
+
+    @Test
+    void aSecretThatTheProviderQuotesStaysOutOfTheLog() throws IOException {
+        provider.secret = "the-old-secret";
+        turnOn(provider.registration());
+        provider.secret = "another";
+
+        assertRefused(NOT_CONFIRMED, name);
+
+        assertThat(lastAudited()).contains("invalid_client").doesNotContain("the-old-secret");
+    }
+
+    @Test
+    void anOversizedAnswerOfTheProviderIsRefused() throws IOException {
+        provider.signer = token -> "a".repeat(1 << 20);
+
+        assertRefused(NOT_CONFIRMED, name);
+
+        assertThat(lastAudited()).contains("more than 1 MiB");
+    }
+
+    @Test
+    void aLinkWithTheDomainsRealmAtAnotherServerIsRefused() throws IOException {
+        SignOnLink forged = new SignOnLink(
+                URI.create("https://localhost:" + server.url().getPort()), link().realmId(), server.kdc.tlsPin());
+
+        assertThat(codeOf(() -> SignOnEnrolment.byLink(lookingUp(true), server.address(name), forged)))
+                .isEqualTo("realm-conflict");
+    }
+
+    @Test
+    void aLinkThatAgreesWithTheDomainIsTaken() throws Exception {
+        assertThat(SignOnEnrolment.byLink(lookingUp(true), server.address(name), link())
+                        .steps())
+                .extracting(SignOnEnrolment.Step::server)
+                .containsExactly(link());
     }
 }

@@ -81,22 +81,28 @@ public record SignOnEnrolment(Address address, String realmId, int threshold, Li
         return in(found.realm(), single, address);
     }
 
-    /** Anyone can make a link. It is refused if the address's own domain publishes another realm. */
+    /** Anyone can make a link, also with the true realm's id. What the address's own domain publishes comes first. */
     public static SignOnEnrolment byLink(Profile profile, Address address, SignOnLink link) throws IOException {
-        if (publishedFor(profile, address)
-                .filter(id -> !id.equals(link.realmId()))
-                .isPresent()) {
+        Optional<RealmLookup.Found> published = publishedFor(profile, address);
+        if (published.isEmpty()) {
+            return in(new SignOnClient(link).realm(profile.options()), Optional.of(link), address);
+        }
+        Realm realm = published.get().realm();
+        boolean elsewhere = Roster.of(realm).isEmpty()
+                && realm.kdc().isPresent()
+                && !published.get().kdc().equals(link.kdc());
+        if (elsewhere || !realm.id().equals(link.realmId())) {
             throw new Failure(
                     ErrorCode.REALM_CONFLICT,
-                    "the link leads to another realm than " + address.domain()
+                    "the link leads to another realm or key server than " + address.domain()
                             + " publishes, and may be forged; tell your administrator");
         }
-        return in(new SignOnClient(link).realm(profile.options()), Optional.of(link), address);
+        return in(realm, Optional.of(link), address);
     }
 
-    private static Optional<String> publishedFor(Profile profile, Address address) throws IOException {
+    private static Optional<RealmLookup.Found> publishedFor(Profile profile, Address address) throws IOException {
         try {
-            return Optional.of(profile.findRealm(address.domain()).realm().id());
+            return Optional.of(profile.findRealm(address.domain()));
         } catch (Failure failure) {
             if (failure.code() != ErrorCode.NO_REALM) {
                 throw failure;
