@@ -38,7 +38,9 @@ class ArchitectureIT {
             entry("desktop", "core support credentials protocol mime plugin engine bridge"),
             entry("cli", "core support credentials protocol mime plugin engine bridge"),
             entry("benchmarks", "core support credentials protocol mime plugin serving kdc gateway engine bridge"),
-            entry("demo", "core support credentials protocol mime plugin serving kdc gateway engine bridge desktop"));
+            entry(
+                    "demo",
+                    "core support credentials protocol mime plugin serving kdc gateway engine bridge desktop cli"));
 
     private static String packagesOf(String module) {
         return "org.pairmail." + module + "..";

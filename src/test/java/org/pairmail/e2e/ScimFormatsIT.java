@@ -6,29 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Jdbi;
-import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.Administration;
 import org.pairmail.kdc.DeviceService;
 import org.pairmail.kdc.Kdc;
-import org.pairmail.kdc.KdcFolder;
 import org.pairmail.kdc.Refusal;
 import org.pairmail.kdc.RequestGuard;
-import org.pairmail.kdc.backup.CatchUp;
-import org.pairmail.kdc.backup.Restore;
 import org.pairmail.kdc.scim.ScimApi;
-import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.Transaction;
 import org.pairmail.kdc.store.Withdrawal;
 import org.pairmail.support.Tokens;
@@ -37,22 +28,8 @@ import org.pairmail.support.Tokens;
  * The database of schema 6. Ann was in the group sales@ from the first period, and Bob from the second, in which Sue was
  * deactivated and Del deleted. A device's credential is the hash of its person's name.
  */
-class ScimFormatsIT {
+class ScimFormatsIT extends StoredKeyServer {
     private static final String SOURCE = "192.0.2.1";
-
-    private final KeyServer.SettableClock then = new KeyServer.SettableClock();
-
-    @TempDir
-    Path folder;
-
-    private void copy(String fixture) throws Exception {
-        Disk.copy(Path.of(getClass().getResource("/fixtures/" + fixture).toURI()), folder);
-        then.now = Instant.parse(Files.readString(folder.resolve("time.txt")).strip());
-    }
-
-    private Kdc open(String name) throws IOException {
-        return Kdc.open(folder.resolve(name), KeyServer.OPTIONS, then);
-    }
 
     private ScimApi api(Kdc kdc) throws IOException {
         return new ScimApi(kdc, Files.readString(folder.resolve("token.txt")).strip(), SOURCE, "");
@@ -83,25 +60,6 @@ class ScimFormatsIT {
         } catch (Refusal refusal) {
             return refusal.kind.code();
         }
-    }
-
-    private Kdc restored() throws IOException {
-        new Restore(
-                        List.of(folder.resolve("backup/share-1.txt"), folder.resolve("backup/share-2.txt")),
-                        Optional.of(folder.resolve("backup/database.pairmail")),
-                        KeyServer.OPTIONS,
-                        Assertions::fail)
-                .into(
-                        folder.resolve("restored"),
-                        KeyServer.PASSPHRASE,
-                        Optional.empty(),
-                        then,
-                        Actor.localAdministrator());
-        return open("restored");
-    }
-
-    private void catchUp(Kdc kdc) throws IOException {
-        new CatchUp(Administration.local(kdc)).fromFolder(new KdcFolder(folder.resolve("kdc")));
     }
 
     @Test
