@@ -1,9 +1,12 @@
 package org.pairmail.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -29,7 +32,10 @@ import org.pairmail.core.Curve;
 import org.pairmail.core.MasterKey;
 import org.pairmail.kdc.AccessGrants;
 import org.pairmail.kdc.Administrators;
+import org.pairmail.kdc.KeyIssuer;
 import org.pairmail.kdc.OrganisationPins;
+import org.pairmail.kdc.PartnerRequests;
+import org.pairmail.kdc.RequestGuard;
 import org.pairmail.kdc.ValidationErrors;
 import org.pairmail.kdc.console.ConsoleServer;
 import org.pairmail.kdc.console.Sections;
@@ -53,6 +59,11 @@ class ConsoleBrowserIT {
     private static ConsoleServer console;
     private static Chromium browser;
     private static URI url;
+    private static FakeProvider provider;
+    private static MailedCodes codes;
+
+    /** What the present session's URLs begin with. */
+    private static String base;
 
     private VirtualAuthenticator authenticator;
 
@@ -68,6 +79,10 @@ class ConsoleBrowserIT {
         accounts.setUrl(Optional.of(url));
         accounts.add(Address.parse(OWNER), ConsoleRole.OWNER);
         accounts.add(server.address("help"), ConsoleRole.HELP_DESK);
+        provider = new FakeProvider();
+        codes = new MailedCodes();
+        server.administration().signOn().turnOn(provider.registration(), Optional.of(server.secrets));
+        codes.allowOutsiders(server.administration(), server.secrets, 10);
         hire();
         console = new ConsoleServer(server.kdc, server.secrets, url, ServerOptions.onLoopback(url.getPort()));
     }
@@ -99,6 +114,12 @@ class ConsoleBrowserIT {
             }
         }
         server.invitePartner("a.very.long.address.of.an.outside.lawyer@the-chambers-of-long-names.example");
+        Invitation inviter = server.grants().invite(server.address("ines"), Duration.ofDays(1));
+        String credential = Tokens.random(32);
+        RequestGuard guard = new RequestGuard(server.kdc);
+        new KeyIssuer(server.kdc, server.secrets.master(), guard).enrol("", inviter.secret(), credential, "Laptop");
+        new PartnerRequests(server.kdc, guard).add("", credential, Address.parse("olga@customer.example"));
+        server.administration().signOn().rebind(List.of(server.address("carla")));
         server.revocations().retire(server.address("gus"), false);
         new OrganisationPins(server.administration())
                 .pin(MasterKey.generate(Curve.A512, 30, KeyServer.OPTIONS)
@@ -109,13 +130,15 @@ class ConsoleBrowserIT {
     }
 
     @AfterAll
-    static void stop() {
+    static void stop() throws IOException {
         if (browser != null) {
             browser.close();
         }
         if (console != null) {
             console.close();
             server.close();
+            provider.close();
+            codes.close();
         }
     }
 
@@ -128,6 +151,7 @@ class ConsoleBrowserIT {
                 .setIsUserVerified(true));
         browser.driver.get(newLink());
         browser.click("Sign in", "Add a passkey now");
+        base = String.valueOf(browser.driver.getCurrentUrl()).replaceFirst("/account$", "");
     }
 
     @AfterEach
@@ -143,7 +167,7 @@ class ConsoleBrowserIT {
     }
 
     private static void open(String path) {
-        browser.driver.get(url + path);
+        browser.driver.get(base + path);
     }
 
     private static void addPasskeyThenSignOut() {
@@ -176,6 +200,37 @@ class ConsoleBrowserIT {
                 .last()
                 .extracting(AuditEntry::actor, AuditEntry::detail)
                 .containsExactly("console:" + OWNER, "by passkey");
+    }
+
+    @Test
+    void anotherServerOnLocalhostGetsNoCookie() throws IOException {
+        HttpServer other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        other.createContext("/", exchange -> {
+            byte[] page = ("<main>Cookies: " + exchange.getRequestHeaders().get("Cookie")).getBytes(UTF_8);
+            exchange.getResponseHeaders().add("Content-Type", "text/html");
+            exchange.sendResponseHeaders(200, page.length);
+            exchange.getResponseBody().write(page);
+            exchange.close();
+        });
+        other.start();
+        try {
+            browser.driver.get("http://localhost:" + other.getAddress().getPort() + "/account");
+
+            assertThat(browser.text()).startsWith("Cookies:").doesNotContain("session");
+        } finally {
+            other.stop(0);
+        }
+    }
+
+    @Test
+    void signOnThatASessionAddsSignsIn() {
+        provider.logIn("ida", OWNER);
+        browser.click("Add single sign-on", "Add sign-on to your account?");
+        browser.click("Go to the provider", "You can now sign in by sign-on");
+        browser.find(".account button").click();
+        browser.await("Sign in with a passkey");
+
+        browser.click("Use single sign-on", "Roll-out");
     }
 
     @Test
@@ -277,16 +332,17 @@ class ConsoleBrowserIT {
                 .filter(route ->
                         route.method().equals("GET") && route.permission().isPresent())
                 .forEach(route -> waiting.add(route.path()));
-        linked.put("/people/history", url + "/people/history?address=ann%40example.test");
-        waiting.addAll(List.of("/sign-in", "/no-such-page"));
+        linked.put("/people/history", base + "/people/history?address=ann%40example.test");
+        linked.put("/organisations/replace", base + "/organisations/replace?domains=other.test");
+        waiting.addAll(List.of("/sign-on/start", "/sign-in", "/no-such-page"));
         linked.put("/welcome", newLink());
         waiting.add("/welcome");
         for (String path : waiting) {
             // A page about one thing is registered after the list that links to it.
-            browser.driver.get(linked.getOrDefault(path, url + path));
+            browser.driver.get(linked.getOrDefault(path, base + path));
             for (Object link : (List<?>)
                     browser.driver.executeScript("return [...document.querySelectorAll('td a')].map(a => a.href)")) {
-                String target = URI.create((String) link).getPath();
+                String target = URI.create(((String) link).replace(base, "")).getPath();
                 if (!target.equals(path)) {
                     linked.putIfAbsent(target, (String) link);
                 }

@@ -97,19 +97,25 @@ class ConsoleServingIT {
         assertThat(condition.call()).isTrue();
     }
 
-    @Test
-    void aRunningServerFollowsTheCommandsOverTls() throws Exception {
+    /** Makes cert.pem and key.pem, and returns what trusts them. */
+    private SSLContext certify(String host) throws Exception {
         Needs.program("openssl", "openssl");
         String certify =
                 "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem"
-                        + " -subj /CN=localhost -addext subjectAltName=DNS:localhost";
+                        + " -subj /CN=" + host + " -addext subjectAltName=DNS:" + host;
         Run.of(new ProcessBuilder(certify.split(" ")).directory(folder.toFile()), new byte[0])
                 .succeeds();
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(TrustedCertificates.store(Files.readString(folder.resolve("cert.pem")), List.of()));
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(null, trust.getTrustManagers(), null);
-        HttpClient client = HttpClient.newBuilder().sslContext(tls).build();
+        return tls;
+    }
+
+    @Test
+    void aRunningServerFollowsTheCommandsOverTls() throws Exception {
+        HttpClient client =
+                HttpClient.newBuilder().sslContext(certify("localhost")).build();
         new KeyServer(folder).close();
         Cli admin = new Cli(folder);
         int port = freePort();
@@ -128,11 +134,48 @@ class ConsoleServingIT {
                     .isTrue();
             String cookie = cookieOf(useLink(client, link));
 
-            assertThat(cookie).startsWith("__Host-").contains("; Secure", "; HttpOnly", "; SameSite=Lax");
+            assertThat(cookie).startsWith("__Secure-").contains("; Secure", "; HttpOnly", "; SameSite=Lax");
             assertThat(get(client, link.resolve("/"), cookie).body()).contains("Roll-out");
             assertThat(admin.inThisProcess("kdc console status --dir kdc")).contains("ida@example.test  owner");
             admin.inThisProcess("kdc console off --dir kdc");
             await(() -> !listens(port));
+        } finally {
+            server.destroyForcibly().waitFor();
+        }
+    }
+
+    @Test
+    void beyondLoopbackItServesOverTls() throws Exception {
+        SSLContext tls = certify("console.example.test");
+        int port = freePort();
+        URI url = URI.create("https://console.example.test:" + port);
+        URI link;
+        try (KeyServer founded = new KeyServer(folder)) {
+            link = turnOn(founded.kdc, url);
+        }
+        Process server = new Cli(folder)
+                .command("kdc serve --dir kdc --port 0 --tls-cert cert.pem --tls-key key.pem --console-bind 0.0.0.0")
+                .redirectErrorStream(true)
+                .start();
+        try {
+            assertThat(prints(server, "The console is at " + url)).isTrue();
+            // A port that is bound to 127.0.0.1 alone does not answer at this address.
+            try (Socket plain = new Socket("127.0.0.2", port);
+                    Socket socket = tls.getSocketFactory().createSocket(plain, url.getHost(), port, true)) {
+                String request = String.join(
+                        "\r\n",
+                        "POST " + link.getPath() + " HTTP/1.1",
+                        "Host: " + url.getAuthority(),
+                        "Origin: " + url,
+                        "Connection: close",
+                        "Content-Length: " + link.getQuery().length(),
+                        "",
+                        link.getQuery());
+                socket.getOutputStream().write(request.getBytes(UTF_8));
+
+                assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                        .contains("Location: /account", "Set-Cookie: __Host-", "; Path=/;", "; Secure");
+            }
         } finally {
             server.destroyForcibly().waitFor();
         }

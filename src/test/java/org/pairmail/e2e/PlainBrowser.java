@@ -14,12 +14,25 @@ import org.jsoup.nodes.FormElement;
 final class PlainBrowser {
     private final Map<String, String> cookies = new HashMap<>();
 
+    private final Map<String, String> paths = new HashMap<>();
+    private String consoleOrigin = "";
+    private String sessionPath = "";
+
+    /** A page of the console is opened within the session, if there is one. */
     Document open(Object url) throws IOException {
+        String typed = url.toString();
+        return go(
+                !sessionPath.isEmpty() && typed.startsWith(consoleOrigin + "/")
+                        ? consoleOrigin + sessionPath + typed.substring(consoleOrigin.length())
+                        : typed);
+    }
+
+    private Document go(Object url) throws IOException {
         return send(Jsoup.connect(url.toString()));
     }
 
     Document follow(Document page, String link) throws IOException {
-        return open(page.expectFirst("a:containsOwn(" + link + ")").absUrl("href"));
+        return go(page.expectFirst("a:containsOwn(" + link + ")").absUrl("href"));
     }
 
     /** {@code typed} has names and values in turn. */
@@ -45,19 +58,36 @@ final class PlainBrowser {
     private Document send(Connection request) throws IOException {
         Connection.Response response = exchange(request);
         return response.hasHeader("Location")
-                ? open(URI.create(response.url().toString()).resolve(response.header("Location")))
+                ? go(URI.create(response.url().toString()).resolve(response.header("Location")))
                 : response.parse();
     }
 
     private Connection.Response exchange(Connection request) throws IOException {
         Connection.Response response = request.proxy(Proxy.NO_PROXY)
                 .timeout(120_000)
-                .cookies(cookies)
+                .cookies(cookiesFor(request.request().url().getPath()))
                 .followRedirects(false)
                 .ignoreHttpErrors(true)
                 .ignoreContentType(true)
                 .execute();
         cookies.putAll(response.cookies());
+        for (String cookie : response.headers("Set-Cookie")) {
+            if (cookie.contains("pairmail-")) {
+                String path = cookie.replaceFirst(".*; Path=([^;]*)/;.*", "$1");
+                paths.put(cookie.substring(0, cookie.indexOf('=')), path);
+                if (cookie.contains("pairmail-session")) {
+                    consoleOrigin = response.url().getProtocol() + "://"
+                            + response.url().getAuthority();
+                    sessionPath = path;
+                }
+            }
+        }
         return response;
+    }
+
+    private Map<String, String> cookiesFor(String path) {
+        Map<String, String> sent = new HashMap<>(cookies);
+        sent.keySet().removeIf(name -> !path.startsWith(paths.getOrDefault(name, "")));
+        return sent;
     }
 }

@@ -33,7 +33,7 @@ class SignOnConsoleTest extends SignOnCase {
     }
 
     private void assertSignedIn(Document page) {
-        assertThat(page.location()).isEqualTo(console.url + "/");
+        assertThat(page.location()).matches(console.url + "/s/[0-9a-f]+/");
         assertThat(page.text()).contains(email);
     }
 

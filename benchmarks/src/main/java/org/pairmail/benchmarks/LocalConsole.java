@@ -86,11 +86,9 @@ final class LocalConsole implements Closeable {
                     .write();
         }
         try (InputStream rows = Files.newInputStream(file)) {
-            kdc.database.change(transaction -> {
-                DatabaseDump.load(rows, transaction);
-                new Listings(transaction).build();
-            });
+            kdc.database.change(transaction -> DatabaseDump.load(rows, transaction));
         }
+        Listings.build(kdc.database);
     }
 
     private void signIn(URI link) throws IOException {

@@ -3,6 +3,7 @@ package org.pairmail.kdc;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.pairmail.core.Address;
@@ -16,7 +17,7 @@ import org.pairmail.protocol.Invitation;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
-/** An administrator's acts that give access. Each is done whole or not at all. */
+/** An administrator's acts that give access. Each is done whole or not at all, unless it says that it takes turns. */
 public final class AccessGrants {
     private final Kdc kdc;
     private final Actor actor;
@@ -58,6 +59,11 @@ public final class AccessGrants {
         ALL
     }
 
+    /** Gets invitations once they are stored. */
+    public interface Receiver {
+        void take(Invitation invitation) throws IOException;
+    }
+
     AccessGrants(Kdc kdc, Actor actor, ConsoleRole role) {
         this.kdc = kdc;
         this.actor = actor;
@@ -83,18 +89,66 @@ public final class AccessGrants {
                 carryOut(transaction, new InvitationPlanner(kdc, transaction, role, terms).plan(invitees, errors)));
     }
 
-    /** Does exactly what the plan with that digest has shown, or nothing. */
-    public List<Invitation> inviteAsPlanned(List<Invitee> invitees, Terms terms, String digest) throws IOException {
-        checkMayInvite();
-        return kdc.database.write(transaction -> {
-            InvitationPlan plan =
-                    new InvitationPlanner(kdc, transaction, role, terms).plan(invitees, new ValidationErrors());
-            if (!plan.digest().equals(digest)) {
-                throw new Failure(
-                        ErrorCode.UNCONFIRMED, "something has changed since the preview, so nobody was invited");
+    /**
+     * As {@link #invite}, for a list of any length. All of it is checked first, so a bad row invites nobody. Then it is
+     * stored a part at a time, so that people can enrol meanwhile, and {@code made} gets each part's invitations.
+     *
+     * @return why people were left out whose row another act has spoiled since the check
+     */
+    public List<Failure> inviteInTurns(List<Invitee> invitees, Terms terms, ValidationErrors errors, Receiver made)
+            throws IOException {
+        return carryOutInTurns(plan(invitees, terms, errors), false, made);
+    }
+
+    /**
+     * As {@link #inviteInTurns}, if the plan still has that digest. It does for each address exactly what the plan has
+     * shown, or nothing.
+     */
+    public List<Failure> inviteAsPlanned(List<Invitee> invitees, Terms terms, String digest, Receiver made)
+            throws IOException {
+        InvitationPlan plan = plan(invitees, terms, new ValidationErrors());
+        if (!plan.digest().equals(digest)) {
+            throw new Failure(ErrorCode.UNCONFIRMED, "something has changed since the preview, so nobody was invited");
+        }
+        return carryOutInTurns(plan, true, made);
+    }
+
+    private List<Failure> carryOutInTurns(InvitationPlan plan, boolean exactly, Receiver made) throws IOException {
+        Iterator<InvitationPlan.Step> steps = plan.steps().iterator();
+        List<Invitation> uncommitted = new ArrayList<>();
+        List<Failure> missed = new ArrayList<>();
+        kdc.database.writeInTurns(
+                transaction -> {
+                    if (steps.hasNext()) {
+                        List<InvitationPlan.Step> step =
+                                decideAgain(transaction, steps.next(), plan.terms(), exactly, missed);
+                        uncommitted.addAll(carryOut(transaction, new InvitationPlan(plan.terms(), step)));
+                    }
+                    return steps.hasNext();
+                },
+                () -> {
+                    for (Invitation invitation : uncommitted) {
+                        made.take(invitation);
+                    }
+                    uncommitted.clear();
+                });
+        return missed;
+    }
+
+    /** In the transaction that acts on it. Empty if it is missed. */
+    private List<InvitationPlan.Step> decideAgain(
+            Transaction transaction, InvitationPlan.Step checked, Terms terms, boolean exactly, List<Failure> missed) {
+        try {
+            InvitationPlan.Step step = new InvitationPlanner(kdc, transaction, role, terms).stepFor(checked.invitee());
+            if (!exactly || step.equals(checked)) {
+                return List.of(step);
             }
-            return carryOut(transaction, plan);
-        });
+            missed.add(
+                    new Failure(ErrorCode.UNCONFIRMED, checked.invitee().address + " has changed since the preview"));
+        } catch (IOException e) {
+            missed.add(Failure.of(e));
+        }
+        return List.of();
     }
 
     private void checkMayInvite() throws IOException {
@@ -161,7 +215,11 @@ public final class AccessGrants {
     public void alias(Address alias, Address person, boolean correcting) throws IOException {
         kdc.database.change(transaction -> {
             List<String> holders = transaction.addresses.holdersOf(alias.toString());
-            grant(transaction, alias, AddressRow.Kind.ALIAS, List.of(person), correcting);
+            // An account follows the person whose alias its address is.
+            new ClosedAccounts(transaction)
+                    .protectingOwners(
+                            role,
+                            unused -> grant(transaction, alias, AddressRow.Kind.ALIAS, List.of(person), correcting));
             if (!holders.isEmpty() && !holders.contains(person.toString())) {
                 throw new Failure(
                         ErrorCode.ADDRESS_TAKEN,

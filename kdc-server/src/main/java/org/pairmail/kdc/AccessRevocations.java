@@ -164,7 +164,7 @@ public final class AccessRevocations {
         return write(transaction -> {
             AddressRow row = new AddressAssignments(kdc, transaction).person(person);
             Revoker revoker = revokerIn(transaction);
-            revoker.setSuspended(row, suspended);
+            new ClosedAccounts(transaction).protectingOwners(role, unused -> revoker.setSuspended(row, suspended));
             return revoker.expiryOf(row);
         });
     }

@@ -50,7 +50,12 @@ public final class Administrators {
 
     /** An account, and how it has been used. */
     public record Summary(
-            AdministratorRow account, int passkeys, boolean hasLink, boolean closed, Optional<Instant> lastSignIn) {
+            AdministratorRow account,
+            int passkeys,
+            boolean hasLink,
+            boolean closed,
+            boolean spared,
+            Optional<Instant> lastSignIn) {
         public String waysIn() {
             if (closed) {
                 return "nothing, since the address is suspended or was retired";
@@ -61,7 +66,8 @@ public final class Administrators {
                             hasLink ? "an open link" : "")
                     .filter(way -> !way.isEmpty())
                     .collect(Collectors.joining(", "));
-            return ways.isEmpty() ? "nothing yet" : ways;
+            return (ways.isEmpty() ? "nothing yet" : ways)
+                    + (spared ? ", as the last owner, though SCIM has suspended the address" : "");
         }
     }
 
@@ -117,7 +123,8 @@ public final class Administrators {
                                 .consoleTokens
                                 .of(ConsoleTokens.Kind.LINK, account.address())
                                 .isEmpty(),
-                        ConsoleSessions.hasLeft(transaction, account),
+                        new ClosedAccounts(transaction).isClosed(account),
+                        new ClosedAccounts(transaction).isOpenAsLastOwner(account),
                         transaction
                                 .audit
                                 .last(new AuditFilter(

@@ -12,9 +12,7 @@ import java.util.Optional;
 import org.pairmail.core.io.Primitives;
 import org.pairmail.core.io.SecretHex;
 import org.pairmail.kdc.store.Actor;
-import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.AdministratorRow;
-import org.pairmail.kdc.store.AuditFilter;
 import org.pairmail.kdc.store.ConsoleTokens;
 import org.pairmail.kdc.store.Limit;
 import org.pairmail.kdc.store.Transaction;
@@ -89,7 +87,7 @@ public final class ConsoleSessions {
             Kdc.checkCaughtUp(transaction);
             try {
                 AdministratorRow account = proof.check(transaction);
-                if (hasLeft(transaction, account)) {
+                if (new ClosedAccounts(transaction).isClosed(account)) {
                     throw new Failure(
                             ErrorCode.REFUSED,
                             account.address() + " is suspended or was retired, so its account is closed; ask an owner");
@@ -133,29 +131,9 @@ public final class ConsoleSessions {
                 .read(transaction -> transaction
                         .administrators
                         .find(token.get().address())
-                        .filter(account -> !hasLeft(transaction, account)))
+                        .filter(account -> !new ClosedAccounts(transaction).isClosed(account)))
                 .map(account -> new Session(
                         secret, account, token.get().createdAt(), token.get().data()));
-    }
-
-    /** A leaver's passkey must not outlast their mail, nor work again once the address is someone else's. */
-    static boolean hasLeft(Transaction transaction, AdministratorRow account) {
-        String address = account.address();
-        // A renamed person's earlier address is an alias.
-        List<String> people = transaction
-                        .addresses
-                        .find(address)
-                        .filter(row -> row.kind() == AddressRow.Kind.ALIAS)
-                        .isPresent()
-                ? transaction.addresses.holdersOf(address)
-                : List.of(address);
-        return people.stream()
-                        .flatMap(person -> transaction.addresses.find(person).stream())
-                        .anyMatch(row -> row.suspended() || row.kind() == AddressRow.Kind.RETIRED)
-                || transaction
-                        .audit
-                        .last(new AuditFilter("", "retire", address, Optional.of(account.addedAt()), Optional.empty()))
-                        .isPresent();
     }
 
     public void setNotice(Session session, String notice) throws IOException {

@@ -68,7 +68,7 @@ final class InvitationPlanner {
                                 .toList()));
     }
 
-    private Step stepFor(Invitee invitee) throws IOException {
+    Step stepFor(Invitee invitee) throws IOException {
         String address = invitee.address().toString();
         Optional<AddressRow> known = transaction.addresses.find(address);
         List<Invitations.Row> open = transaction.invitations.openFor(List.of(address));

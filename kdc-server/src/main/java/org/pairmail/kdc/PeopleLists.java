@@ -139,13 +139,8 @@ public final class PeopleLists {
         if (result.isPresent()) {
             return result.get();
         }
-        return kdc.database.write(transaction -> {
-            Listings listings = new Listings(transaction);
-            if (!listings.areBuilt()) {
-                listings.build();
-            }
-            return work.in(transaction);
-        });
+        Listings.build(kdc.database);
+        return kdc.database.read(work);
     }
 
     private Listings.Page<Item> page(Transaction transaction, Listing listing, String after) {
@@ -159,6 +154,7 @@ public final class PeopleLists {
                 page.items().stream()
                         .map(listed -> itemOf(blocks, listed, devices, invitations))
                         .toList(),
+                page.previous(),
                 page.next());
     }
 

@@ -142,10 +142,10 @@ public final class Provisioning {
                         .isPresent();
     }
 
-    private void followActive(String id, String person, User before, User after) throws Failure {
+    private void followActive(String id, String person, User before, User after) throws IOException {
         AddressRow row = transaction.addresses.find(person).orElseThrow();
         if (after.isInactive() && !row.suspended()) {
-            revoker.setSuspended(row, true);
+            suspend(row);
             published.checkHalfIsFree();
             links.put(person, id, ScimLinks.State.SUSPENDED);
         }
@@ -157,6 +157,10 @@ public final class Provisioning {
         if (after.active.orElse(false) && links.find(person).orElseThrow().state() == ScimLinks.State.SUSPENDED) {
             revoker.setSuspended(row, false);
         }
+    }
+
+    private void suspend(AddressRow person) throws IOException {
+        new ClosedAccounts(transaction).sparingLastOwner(actor, unused -> revoker.setSuspended(person, true));
     }
 
     private void followRename(String person, User before, User after) throws IOException {
@@ -173,7 +177,11 @@ public final class Provisioning {
                         .filter(row -> row.kind() == AddressRow.Kind.ALIAS)
                         .count());
                 claimUnknown(alias, AddressRow.Kind.ALIAS, "kdc alias");
-                transaction.addresses.addHolderSince(alias.toString(), person, kdc.realm.periodAt(transaction.now));
+                new ClosedAccounts(transaction)
+                        .sparingLastOwner(
+                                actor,
+                                unused -> transaction.addresses.addHolderSince(
+                                        alias.toString(), person, kdc.realm.periodAt(transaction.now)));
                 transaction.audit.add(actor, "alias", alias.toString(), "for " + person);
                 name(alias.toString(), after.name);
             }
@@ -188,7 +196,7 @@ public final class Provisioning {
         Optional<String> person = personOf(id);
         log(person.orElse(""), "deleted user " + id);
         if (person.isPresent()) {
-            revoker.setSuspended(transaction.addresses.find(person.get()).orElseThrow(), true);
+            suspend(transaction.addresses.find(person.get()).orElseThrow());
             published.checkHalfIsFree();
             links.put(person.get(), "", ScimLinks.State.DELETED);
         }
@@ -211,8 +219,12 @@ public final class Provisioning {
                 name(link.address(), inRealm(after.name).isPresent() ? "" : after.name);
             }
         }
-        added.forEach(user -> transaction.scimMembers.add(after.id, user));
-        join(after, peopleOf(added));
+        addMembers(after, added);
+    }
+
+    public void addMembers(Group group, Set<String> users) throws IOException {
+        users.forEach(user -> transaction.scimMembers.add(group.id, user));
+        join(group, peopleOf(users));
     }
 
     /** Returns the group's address, if that has only now begun to follow it. */

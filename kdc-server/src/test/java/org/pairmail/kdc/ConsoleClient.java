@@ -48,9 +48,9 @@ public final class ConsoleClient {
             return response.statusCode();
         }
 
-        /** Where the redirects ended. */
+        /** Where the redirects ended, without the session's own path. */
         public String path() {
-            return response.uri().getPath();
+            return response.uri().getPath().replaceFirst("^/s/[0-9a-f]+", "");
         }
 
         public String body() {

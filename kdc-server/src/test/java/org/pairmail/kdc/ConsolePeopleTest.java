@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.pairmail.core.Address;
 import org.pairmail.kdc.ConsoleClient.Page;
 import org.pairmail.kdc.console.people.PeopleTables;
+import org.pairmail.kdc.store.ConsoleRole;
 
 class ConsolePeopleTest extends ConsolePagesCase {
     @Test
@@ -30,7 +31,16 @@ class ConsolePeopleTest extends ConsolePagesCase {
 
         assertThat(first.html.select("tbody tr")).hasSize(50);
         assertThat(second.html.select("tbody tr")).hasSize(1);
-        assertThat(second.text()).contains("Zoë Paged", "First page").doesNotContain("Next page");
+        assertThat(second.text()).contains("Zoë Paged", "Previous page").doesNotContain("Next page");
+        assertThat(second.follow("Previous page").text()).isEqualTo(first.text());
+    }
+
+    @Test
+    void suspendingSaysThatAnAccountCloses() throws IOException {
+        String address = enrolled();
+        console.linkFor(address, ConsoleRole.AUDITOR);
+
+        assertThat(show(owner, address).submit("Suspend").text()).contains("Their account in the console is closed");
     }
 
     @Test

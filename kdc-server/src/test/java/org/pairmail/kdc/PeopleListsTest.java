@@ -10,6 +10,8 @@ import java.util.Optional;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.pairmail.kdc.store.AddressRow;
+import org.pairmail.kdc.store.AuditEntry;
+import org.pairmail.kdc.store.AuditFilter;
 import org.pairmail.kdc.store.Listing;
 import org.pairmail.kdc.store.Listings;
 
@@ -65,6 +67,40 @@ class PeopleListsTest extends KdcFixture {
     }
 
     @Test
+    void eachPageLeadsBackToTheOneBefore() throws IOException {
+        addMany(230);
+        PeopleLists lists = new PeopleLists(kdc);
+        Listing search = Listing.search("a");
+
+        Listings.Page<PeopleLists.Item> people = lists.page(search, "");
+        Listings.Page<String> groups = lists.groups("");
+        for (int i = 0; i < 4; i++) {
+            Listings.Page<PeopleLists.Item> morePeople =
+                    lists.page(search, people.next().orElseThrow());
+            Listings.Page<String> moreGroups = lists.groups(groups.next().orElseThrow());
+
+            assertThat(lists.page(search, morePeople.previous()).items()).isEqualTo(people.items());
+            assertThat(lists.groups(moreGroups.previous()).items()).isEqualTo(groups.items());
+            people = morePeople;
+            groups = moreGroups;
+        }
+    }
+
+    @Test
+    void theAuditLogsPagesLeadBackToNewerOnes() throws IOException {
+        addMany(10);
+        AuditFilter filter = AuditFilter.ofAction("invite");
+        List<AuditEntry> all = kdc.database.read(transaction -> transaction.audit.search(filter, Long.MAX_VALUE, 10));
+
+        assertThat(kdc.database.<Optional<Long>>read(transaction ->
+                        transaction.audit.newerPage(filter, all.get(7).number(), 4)))
+                .contains(all.get(3).number());
+        assertThat(kdc.database.<Optional<Long>>read(transaction ->
+                        transaction.audit.newerPage(filter, all.get(3).number(), 4)))
+                .isEmpty();
+    }
+
+    @Test
     void groupsArePagedByName() throws IOException {
         addMany(60);
 
@@ -90,7 +126,8 @@ class PeopleListsTest extends KdcFixture {
         administration.revocations().retire(at("bob"), false);
         List<String> kept = entries();
 
-        kdc.database.change(transaction -> new Listings(transaction).build());
+        sql().useHandle(handle -> handle.execute("DELETE FROM listings"));
+        Listings.build(kdc.database);
 
         assertThat(kept).isEqualTo(entries()).noneMatch(entry -> entry.contains("stone"));
         assertThat(all(Listing.WITHOUT_KEY)).containsExactly("cy");

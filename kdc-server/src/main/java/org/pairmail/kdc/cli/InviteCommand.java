@@ -18,6 +18,7 @@ import org.pairmail.kdc.ValidationErrors;
 import org.pairmail.kdc.staff.StaffList;
 import org.pairmail.kdc.store.Invitations;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.support.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -130,18 +131,32 @@ final class InviteCommand extends FolderCommand {
         AccessGrants.Cancellation cancellation = keeping
                 ? AccessGrants.Cancellation.NONE
                 : replacing ? AccessGrants.Cancellation.ALL : AccessGrants.Cancellation.ADMINISTRATORS;
-        List<Invitation> invitations = administration()
+        List<Invitation> invitations = new ArrayList<>();
+        List<Failure> missed = administration()
                 .grants()
-                .invite(
+                .inviteInTurns(
                         staff.invitees(),
                         new AccessGrants.Terms(Duration.ofDays(validDays), partner, newOnly, cancellation),
-                        staff.faults());
-        for (Invitation invitation : invitations) {
-            print(
-                    invitation.address() + " " + invitation.toLine(),
-                    object().put("address", invitation.address().toString()).put("invitation", invitation.toLine()));
+                        staff.faults(),
+                        invitation -> {
+                            invitations.add(invitation);
+                            print(invitation);
+                        });
+        if (!missed.isEmpty()) {
+            Failure failure = new Failure(
+                    missed.get(0).code(),
+                    "invited " + invitations.size() + ", but not " + missed.size()
+                            + " who changed while the list was being stored");
+            missed.forEach(failure::addSuppressed);
+            throw failure;
         }
         summarise(invitations, staff, waiting);
+    }
+
+    private void print(Invitation invitation) throws IOException {
+        print(
+                invitation.address() + " " + invitation.toLine(),
+                object().put("address", invitation.address().toString()).put("invitation", invitation.toLine()));
     }
 
     private void summarise(List<Invitation> invitations, StaffList staff, Set<String> waiting) throws IOException {

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +20,12 @@ import org.pairmail.kdc.store.Transaction;
 /** Stores users and groups within one transaction, and has the administration follow each change. */
 final class ResourceWriter {
     private static final int MAX_EMAILS = 50;
+
+    /** A request that adds more members to a group adds the others in further transactions. */
+    private static final int JOINING_AT_A_TIME = 100;
+
+    /** The users who have yet to join the group that was written. */
+    final Deque<String> joining = new ArrayDeque<>();
 
     private final Transaction transaction;
     private final Provisioning provisioning;
@@ -86,13 +94,34 @@ final class ResourceWriter {
             return row;
         }
         Set<String> added = without(wanted, members);
+        Set<String> users = transaction.scimUsers.existing(added);
         for (String user : added) {
-            if (transaction.scimUsers.find(user).isEmpty()) {
+            if (!users.contains(user)) {
                 throw ScimError.invalidValue("the member " + ScimError.quoted(user) + " is not the id of a user");
             }
         }
-        provisioning.putGroup(before.map(ResourceWriter::groupIn), groupIn(row), added, without(members, wanted));
+        joining.addAll(added);
+        provisioning.putGroup(
+                before.map(ResourceWriter::groupIn), groupIn(row), nextOf(joining), without(members, wanted));
         return row;
+    }
+
+    /** Adds some of those whom an earlier transaction has checked, unless they or the group have been deleted since. */
+    void joinSome(String group, Deque<String> waiting) throws IOException {
+        Set<String> users = nextOf(waiting);
+        users.retainAll(transaction.scimUsers.existing(users));
+        Optional<ScimResources.Row> row = transaction.scimGroups.find(group);
+        if (row.isPresent()) {
+            provisioning.addMembers(groupIn(row.get()), users);
+        }
+    }
+
+    private static Set<String> nextOf(Deque<String> waiting) {
+        Set<String> next = new TreeSet<>();
+        while (next.size() < JOINING_AT_A_TIME && !waiting.isEmpty()) {
+            next.add(waiting.remove());
+        }
+        return next;
     }
 
     static void indexEmails(Transaction transaction, ScimResources.Row user) {

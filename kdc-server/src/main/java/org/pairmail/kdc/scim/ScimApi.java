@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,10 +21,11 @@ import org.pairmail.kdc.Administration;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.ScimSetup;
 import org.pairmail.kdc.store.ScimResources;
+import org.pairmail.kdc.store.Transaction;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 
-/** Answers the requests of one caller. Each is one transaction, in which the token is checked. */
+/** Answers the requests of one caller. Each is one transaction, in which the token is checked. Only a group's many new members take further ones. */
 public final class ScimApi {
     public static final String ROOT = "/scim/v2";
 
@@ -66,9 +69,17 @@ public final class ScimApi {
         JsonNode from(ResourceReader reader) throws IOException;
     }
 
+    /** Returns the resource as it is now, or as it was before its deletion. */
     private interface Writing {
-        Reply with(ResourceReader reader, ResourceWriter writer) throws IOException;
+        ScimResources.Row with(ResourceReader reader, ResourceWriter writer) throws IOException;
     }
+
+    private interface Answering {
+        Reply about(ResourceReader reader, ScimResources.Row row) throws IOException;
+    }
+
+    /** There is no reply while members have yet to join. */
+    private record Written(ScimResources.Row row, Deque<String> joining, Optional<Reply> reply) {}
 
     /** {@code base} is the URL of {@link #ROOT}, as the caller reaches it. */
     public ScimApi(Kdc kdc, String token, String source, String base) {
@@ -80,9 +91,20 @@ public final class ScimApi {
 
     /** For a server that starts. An upgraded or restored database has users whose emails are not in the index. */
     public static void completeIndex(Kdc kdc) throws IOException {
-        kdc.database.change(transaction -> transaction.scimEmails.unindexedUsers().stream()
-                .flatMap(id -> transaction.scimUsers.find(id).stream())
-                .forEach(user -> ResourceWriter.indexEmails(transaction, user)));
+        Iterator<String> users = kdc.database
+                .read(transaction -> transaction.scimEmails.unindexedUsers())
+                .iterator();
+        kdc.database.writeInTurns(
+                transaction -> {
+                    if (users.hasNext()) {
+                        transaction
+                                .scimUsers
+                                .find(users.next())
+                                .ifPresent(user -> ResourceWriter.indexEmails(transaction, user));
+                    }
+                    return users.hasNext();
+                },
+                () -> {});
     }
 
     /** {@code path} is what follows {@link #ROOT}. A wrong token ends in a {@code Refusal}. */
@@ -141,34 +163,36 @@ public final class ScimApi {
             case "GET one" -> read(reader -> reader.present(type, reader.require(type, id), selection));
             case "POST all" -> {
                 JsonNode sent = parse(body);
-                yield write((reader, writer) -> {
-                    ScimResources.Row row = writer.create(type, sent);
-                    return new Reply(
-                            201,
-                            Optional.of(reader.present(type, row, selection)),
-                            Optional.of(reader.locationOf(type, row.id())));
-                });
+                yield write(
+                        (reader, writer) -> writer.create(type, sent),
+                        (reader, row) -> new Reply(
+                                201,
+                                Optional.of(reader.present(type, row, selection)),
+                                Optional.of(reader.locationOf(type, row.id()))));
             }
             case "PUT one" -> {
                 JsonNode sent = parse(body);
-                yield write((reader, writer) -> Reply.of(
-                        reader.present(type, writer.replace(type, reader.require(type, id), sent), selection)));
+                yield write(
+                        (reader, writer) -> writer.replace(type, reader.require(type, id), sent),
+                        (reader, row) -> Reply.of(reader.present(type, row, selection)));
             }
             case "PATCH one" -> {
                 Patch patch = new Patch(type, parse(body));
-                yield write((reader, writer) -> {
-                    ScimResources.Row row = writer.patch(type, reader.require(type, id), patch);
-                    // Listing all members after each change would make filling a group quadratic.
-                    return type == ResourceType.GROUP && !selection.isLimited()
-                            ? Reply.EMPTY
-                            : Reply.of(reader.present(type, row, selection));
-                });
+                yield write(
+                        (reader, writer) -> writer.patch(type, reader.require(type, id), patch),
+                        // Listing all members after each change would make filling a group quadratic.
+                        (reader, row) -> type == ResourceType.GROUP && !selection.isLimited()
+                                ? Reply.EMPTY
+                                : Reply.of(reader.present(type, row, selection)));
             }
             case "DELETE one" ->
-                write((reader, writer) -> {
-                    writer.delete(type, reader.require(type, id));
-                    return Reply.EMPTY;
-                });
+                write(
+                        (reader, writer) -> {
+                            ScimResources.Row row = reader.require(type, id);
+                            writer.delete(type, row);
+                            return row;
+                        },
+                        (reader, row) -> Reply.EMPTY);
             default -> throw notAllowed();
         };
     }
@@ -184,15 +208,34 @@ public final class ScimApi {
         });
     }
 
-    private Reply write(Writing writing) throws IOException {
+    private ResourceWriter writerIn(Transaction transaction) throws IOException {
+        Administration administration = new Administration(kdc, ScimSetup.authenticate(transaction, token, source));
+        return new ResourceWriter(transaction, administration.provisioning(transaction));
+    }
+
+    /** Whatever could refuse the request does so in the first transaction, so that it changes nothing. */
+    private Reply write(Writing writing, Answering answering) throws IOException {
         try {
-            return kdc.database.write(transaction -> {
-                Administration administration =
-                        new Administration(kdc, ScimSetup.authenticate(transaction, token, source));
-                return writing.with(
-                        new ResourceReader(transaction, base),
-                        new ResourceWriter(transaction, administration.provisioning(transaction)));
+            Written written = kdc.database.write(transaction -> {
+                ResourceWriter writer = writerIn(transaction);
+                ResourceReader reader = new ResourceReader(transaction, base);
+                ScimResources.Row row = writing.with(reader, writer);
+                return new Written(
+                        row,
+                        writer.joining,
+                        writer.joining.isEmpty() ? Optional.of(answering.about(reader, row)) : Optional.empty());
             });
+            if (written.reply.isPresent()) {
+                return written.reply.get();
+            }
+            kdc.database.writeInTurns(
+                    transaction -> {
+                        writerIn(transaction).joinSome(written.row.id(), written.joining);
+                        return !written.joining.isEmpty();
+                    },
+                    () -> {});
+            return kdc.database.read(
+                    transaction -> answering.about(new ResourceReader(transaction, base), written.row));
         } catch (Failure | PairmailException e) {
             if (!CONFLICTS.contains(Failure.of(e).code())) {
                 throw e;

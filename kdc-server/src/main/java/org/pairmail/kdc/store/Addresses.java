@@ -90,7 +90,7 @@ public final class Addresses {
                 row.firstPeriod(),
                 row.lastPeriod(),
                 earlier.map(found -> found.number("self_service")).orElse(1L)));
-        if (rows.listings.isBuilt()) {
+        if (rows.listings.isKept()) {
             rows.listings.replace(
                     earlier.map(Addresses::addressIn).map(Listing::entriesOf).orElse(Set.of()), Listing.entriesOf(row));
         }

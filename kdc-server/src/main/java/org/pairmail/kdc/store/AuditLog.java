@@ -81,7 +81,19 @@ public final class AuditLog {
 
     /** The newest entries below a number, the newest first. They are not verified. */
     public List<AuditEntry> search(AuditFilter filter, long below, int limit) {
-        long from = filter.from().map(this::firstSince).orElse(0L);
+        return between(filter, 0, below, " DESC", limit);
+    }
+
+    /** What to {@link #search} below for the page before the one below this number. Empty if that is the newest. */
+    public Optional<Long> newerPage(AuditFilter filter, long below, int size) {
+        return between(filter, below, Long.MAX_VALUE, "", size + 1).stream()
+                .skip(size)
+                .findFirst()
+                .map(AuditEntry::number);
+    }
+
+    private List<AuditEntry> between(AuditFilter filter, long least, long below, String direction, int limit) {
+        long from = Math.max(least, filter.from().map(this::firstSince).orElse(0L));
         long before = Math.min(below, filter.before().map(this::firstSince).orElse(below));
         StringBuilder condition = new StringBuilder("number >= ? AND number < ?");
         List<Object> values = new ArrayList<>(List.of(from, before));
@@ -95,7 +107,7 @@ public final class AuditLog {
                 condition =
                         new StringBuilder("(" + column + ", number) >= (?, ?) AND (" + column + ", number) < (?, ?)");
                 values = new ArrayList<>(List.of(wanted.get(i), from, wanted.get(i), before));
-                order = column + " DESC, ";
+                order = column + direction + ", ";
             } else if (!wanted.get(i).isEmpty()) {
                 // This keeps SQLite from taking its index.
                 condition.append(" AND ").append(column).append(" || '' = ?");
@@ -104,7 +116,8 @@ public final class AuditLog {
         }
         values.add(limit);
         return handle.select(
-                        "SELECT * FROM audit WHERE " + condition + " ORDER BY " + order + "number DESC LIMIT ?",
+                        "SELECT * FROM audit WHERE " + condition + " ORDER BY " + order + "number" + direction
+                                + " LIMIT ?",
                         values.toArray())
                 .map((row, context) -> entryIn(row))
                 .list();

@@ -20,7 +20,7 @@ public final class ConsoleTokens {
         LINK,
         /** What a passkey is to sign. */
         CHALLENGE,
-        /** A sign-on that has begun. */
+        /** A sign-on that a session has begun, by its state. Its data is the start of that session's paths. */
         SIGN_ON
     }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,6 +33,12 @@ import org.pairmail.support.Failure;
  */
 public final class Database implements AutoCloseable {
 
+    private static final int MAX_STEPS_IN_A_TURN = 1000;
+    private static final Duration TURN = Duration.ofMillis(400);
+
+    /** SQLite has no queue: another process that waits tries again every 100 ms. */
+    private static final Duration PAUSE = Duration.ofMillis(110);
+
     final RowKey key;
     private final DatabaseUrl url;
     private final Clock clock;
@@ -50,6 +58,10 @@ public final class Database implements AutoCloseable {
 
     public interface Work<T> {
         T in(Transaction transaction) throws IOException;
+    }
+
+    public interface Committed {
+        void run() throws IOException;
     }
 
     public interface Act {
@@ -230,6 +242,40 @@ public final class Database implements AutoCloseable {
             act.in(transaction);
             return true;
         });
+    }
+
+    /**
+     * For a long job: repeats {@code step} until it returns false, in short transactions between which other writers get
+     * their turn. {@code committed} runs after each. An exception undoes only the last.
+     */
+    public void writeInTurns(Work<Boolean> step, Committed committed) throws IOException {
+        while (true) {
+            boolean more = write(transaction -> {
+                long start = System.nanoTime();
+                for (int steps = 1; step.in(transaction); steps++) {
+                    if (steps == MAX_STEPS_IN_A_TURN || System.nanoTime() - start > TURN.toNanos()) {
+                        return true;
+                    }
+                }
+                return false;
+            });
+            committed.run();
+            if (!more) {
+                return;
+            }
+            if (!url.isPostgresql()) {
+                pause();
+            }
+        }
+    }
+
+    private static void pause() throws InterruptedIOException {
+        try {
+            Thread.sleep(PAUSE.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
     }
 
     /** Sees one state throughout, holds up no writer, and may wait for a slow reader of its output. */

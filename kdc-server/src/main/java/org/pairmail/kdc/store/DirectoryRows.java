@@ -41,7 +41,7 @@ public final class DirectoryRows {
     }
 
     private void relist(DirectoryEntry entry) {
-        if (rows.listings.isBuilt()) {
+        if (rows.listings.isKept()) {
             rows.listings.replace(Listing.entriesOf(of(entry.address())), Listing.entriesOf(entry));
         }
     }

@@ -2,49 +2,56 @@ package org.pairmail.kdc.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of all {@link Listing}s, in the order of their bytes. They are kept only once they have been built. */
+/** The entries of all {@link Listing}s, in the order of their bytes. They are kept from when their building begins. */
 final class ListingIndex {
-    /** The entry that says so. */
+    /** The entry that says that writers keep the index up to date. */
+    private static final String KEPT = "#";
+
+    /** The entry that says that it is complete too. */
     private static final String BUILT = "!";
 
     private final Handle handle;
-    private @Nullable Boolean built;
+    private @Nullable Boolean kept;
 
     ListingIndex(Handle handle) {
         this.handle = handle;
     }
 
-    boolean isBuilt() {
-        if (built == null) {
-            built = handle.select("SELECT 1 FROM listings WHERE entry = ?", (Object) BUILT.getBytes(UTF_8))
-                    .mapTo(int.class)
-                    .findFirst()
-                    .isPresent();
+    boolean isKept() {
+        if (kept == null) {
+            kept = has(KEPT);
         }
-        return built;
+        return kept;
     }
 
-    void build(List<String> entries) {
-        handle.execute("DELETE FROM listings");
-        List<String> sorted = new ArrayList<>(entries);
-        sorted.add(BUILT);
-        Collections.sort(sorted);
-        for (int i = 0; i < sorted.size(); i += AuditLog.ROWS_AT_A_TIME) {
-            add(sorted.subList(i, Math.min(sorted.size(), i + AuditLog.ROWS_AT_A_TIME)));
-        }
-        built = true;
+    boolean isBuilt() {
+        return isKept() && has(BUILT);
+    }
+
+    private boolean has(String entry) {
+        return handle.select("SELECT 1 FROM listings WHERE entry = ?", (Object) entry.getBytes(UTF_8))
+                .mapTo(int.class)
+                .findFirst()
+                .isPresent();
+    }
+
+    void beginKeeping() {
+        add(List.of(KEPT));
+        kept = true;
+    }
+
+    void noteBuilt() {
+        replace(Set.of(), Set.of(BUILT));
     }
 
     void replace(Set<String> before, Set<String> after) {
-        if (!before.equals(after) && isBuilt()) {
+        if (!before.equals(after) && isKept()) {
             before.stream()
                     .filter(entry -> !after.contains(entry))
                     .forEach(entry ->
@@ -53,7 +60,7 @@ final class ListingIndex {
         }
     }
 
-    private void add(List<String> entries) {
+    void add(List<String> entries) {
         if (!entries.isEmpty()) {
             handle.execute(
                     "INSERT INTO listings (entry) VALUES (?)" + ", (?)".repeat(entries.size() - 1)
@@ -70,6 +77,20 @@ final class ListingIndex {
                 .select(
                         "SELECT entry FROM listings WHERE entry > ? ORDER BY entry LIMIT ?",
                         Arrays.compareUnsigned(given, start) > 0 ? given : start,
+                        limit)
+                .map((row, context) -> new String(row.getBytes(1), UTF_8))
+                .list()
+                .stream()
+                .takeWhile(entry -> entry.startsWith(listing.prefix()))
+                .toList();
+    }
+
+    /** Those up to {@code position}, the last first. */
+    List<String> upTo(Listing listing, String position, int limit) {
+        return handle
+                .select(
+                        "SELECT entry FROM listings WHERE entry <= ? ORDER BY entry DESC LIMIT ?",
+                        position.getBytes(UTF_8),
                         limit)
                 .map((row, context) -> new String(row.getBytes(1), UTF_8))
                 .list()

@@ -2,9 +2,11 @@ package org.pairmail.kdc.store;
 
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /** The users, or the groups, that an identity provider has sent. */
@@ -94,5 +96,16 @@ public final class ScimResources {
                 row.text("attributes"),
                 Instant.ofEpochMilli(row.number("created_at")),
                 Instant.ofEpochMilli(row.number("modified_at")));
+    }
+
+    /** Those of the ids that have a row. */
+    public Set<String> existing(Set<String> ids) {
+        List<String> all = List.copyOf(ids);
+        Set<String> found = new HashSet<>();
+        for (int i = 0; i < all.size(); i += AuditLog.ROWS_AT_A_TIME) {
+            rows.among(table, "id", Set.copyOf(all.subList(i, Math.min(all.size(), i + AuditLog.ROWS_AT_A_TIME))))
+                    .forEach(row -> found.add(row.text("id")));
+        }
+        return found;
     }
 }

@@ -68,9 +68,7 @@ public final class OrganisationPages {
         }
         content.add(Html.rows(
                 "Other organisations",
-                owner
-                        ? List.of("Domains", "Fingerprint", "Status", "Actions")
-                        : List.of("Domains", "Fingerprint", "Status"),
+                owner ? List.of("Domains", "Fingerprint", "Status", "") : List.of("Domains", "Fingerprint", "Status"),
                 all,
                 entry -> cells(request, entry, stored).subList(0, owner ? 4 : 3),
                 "No organisation is pinned yet."));
@@ -109,7 +107,7 @@ public final class OrganisationPages {
                                 Html.linkButton("Replace", Html.url(REPLACE, "domains", String.join(", ", open))),
                                 request.form(REMOVE)
                                         .hidden("domains", String.join(", ", open))
-                                        .plain("Remove")));
+                                        .danger("Remove")));
     }
 
     private static Response realmFile(Request request) throws IOException {

@@ -98,7 +98,7 @@ public final class OutsiderPages {
                                 state.limit().orElse(Outsiders.USUAL_LIMIT).toString())
                         .required()
                         .submit(on ? "Save the limit" : "Allow it"),
-                on ? request.form(FORBID).plain("Turn it off") : each());
+                on ? request.form(FORBID).danger("Turn it off") : each());
         return Html.card(
                 "Adding outsiders",
                 p(state.limit()

@@ -82,6 +82,8 @@ public final class AuditPages {
         }
         List<AuditEntry> found =
                 request.kdc.database.read(transaction -> transaction.audit.search(filter, below, PAGE_SIZE + 1));
+        Optional<Long> newer =
+                request.kdc.database.read(transaction -> transaction.audit.newerPage(filter, below, PAGE_SIZE));
         List<AuditEntry> shown = found.subList(0, Math.min(found.size(), PAGE_SIZE));
         return request.page(
                 "Audit log",
@@ -98,8 +100,9 @@ public final class AuditPages {
                         AuditPages::cellsOf,
                         "No entry matches."),
                 Html.pager(
-                        "Newest",
-                        Optional.of(urlOf(request, "")).filter(url -> request.isChecked("below")),
+                        "Newer",
+                        Optional.of(urlOf(request, newer.map(String::valueOf).orElse("")))
+                                .filter(url -> request.isChecked("below")),
                         "Older",
                         found.size() > PAGE_SIZE
                                 ? Optional.of(urlOf(

@@ -45,7 +45,8 @@ final class DeliveryPages {
         pages.postLarge(DOWNLOAD, Permission.SUPPORT, DeliveryPages::download);
     }
 
-    static Response made(Request request, List<Invitation> invitations, Duration validity) throws IOException {
+    static Response made(Request request, List<Invitation> invitations, List<Failure> missed, Duration validity)
+            throws IOException {
         boolean one = invitations.size() == 1;
         return request.page(
                 one
@@ -55,6 +56,14 @@ final class DeliveryPages {
                         + Html.count(validity.toDays(), "day", "days")
                         + ". This page cannot be opened again, so copy, download or mail " + (one ? "it" : "them")
                         + " now."),
+                missed.isEmpty()
+                        ? each()
+                        : Html.notice(
+                                Tone.WARNING,
+                                p("Not everyone was invited. Give the list again for the others."),
+                                Html.bullets(missed.stream()
+                                        .map(why -> Html.sentence(Advice.reworded(String.valueOf(why.getMessage()))))
+                                        .toList())),
                 request.kdc.isHolder()
                         ? Html.notice(
                                 Tone.INFO,

@@ -19,7 +19,7 @@ import org.pairmail.support.Failure;
 
 /** Whom to invite, and how. It travels in the preview's form, so that any server of the realm can take the next step. */
 record InvitationDraft(List<AccessGrants.Invitee> invitees, AccessGrants.Terms terms) {
-    /** Inviting holds up all other writers. */
+    /** The preview and the invitations each have to fit on one page, in the time that a proxy waits. */
     static final int MAX_ROWS = 5000;
 
     static final int USUAL_DAYS = 14;

@@ -194,11 +194,22 @@ final class InvitePages {
         if (plan.count(InvitationPlan.Outcome.HAS_HAD_KEY) > 0) {
             request.requireRecentSignIn();
         }
-        List<Invitation> made =
-                request.administration().grants().inviteAsPlanned(draft.invitees(), draft.terms(), plan.digest());
+        List<Invitation> made = new ArrayList<>();
+        List<Failure> missed;
+        try {
+            missed = request.administration()
+                    .grants()
+                    .inviteAsPlanned(draft.invitees(), draft.terms(), plan.digest(), made::add);
+        } catch (IOException e) {
+            // Those that are stored can be shown only now.
+            missed = List.of(Failure.of(e));
+        }
+        if (made.isEmpty() && !missed.isEmpty()) {
+            throw missed.get(0);
+        }
         return made.isEmpty()
                 ? request.done("/people", "The directory is up to date. Nobody was invited.")
-                : DeliveryPages.made(request, made, draft.terms().validity());
+                : DeliveryPages.made(request, made, missed, draft.terms().validity());
     }
 
     private static Response preview(Request request, InvitationDraft draft, InvitationPlan plan, DomContent remarks)

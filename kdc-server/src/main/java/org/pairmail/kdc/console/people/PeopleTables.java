@@ -90,12 +90,17 @@ public final class PeopleTables {
     /** {@code first} is the URL of the list's first page. */
     static DomContent pager(Request request, String first, Listings.Page<?> page) {
         return Html.pager(
-                "First page",
-                Optional.of(first).filter(url -> !request.field("after").isEmpty()),
+                "Previous page",
+                Optional.of(at(first, page.previous()))
+                        .filter(url -> !request.field("after").isEmpty()),
                 "Next page",
-                page.next()
-                        .map(position -> first + (first.contains("?") ? "&" : "?") + "after="
-                                + Tokens.base64(position.getBytes(UTF_8))));
+                page.next().map(position -> at(first, position)));
+    }
+
+    private static String at(String first, String position) {
+        return position.isEmpty()
+                ? first
+                : first + (first.contains("?") ? "&" : "?") + "after=" + Tokens.base64(position.getBytes(UTF_8));
     }
 
     /** Addresses with commas, semicolons or line breaks between them. */

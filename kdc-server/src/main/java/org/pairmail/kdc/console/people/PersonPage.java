@@ -312,11 +312,10 @@ final class PersonPage {
         String address = request.address("address").toString();
         String first = Html.url(HISTORY, "address", address);
         boolean newest = request.field("before").isEmpty();
-        List<AuditEntry> found = entriesOf(
-                request,
-                address,
-                newest ? Long.MAX_VALUE : request.number("before", "the entry", 0, Long.MAX_VALUE),
-                PeopleLists.PAGE_SIZE + 1);
+        long below = newest ? Long.MAX_VALUE : request.number("before", "the entry", 0, Long.MAX_VALUE);
+        List<AuditEntry> found = entriesOf(request, address, below, PeopleLists.PAGE_SIZE + 1);
+        Optional<Long> newer = request.kdc.database.read(transaction ->
+                transaction.audit.newerPage(AuditFilter.ofAddress(address), below, PeopleLists.PAGE_SIZE));
         List<AuditEntry> shown = found.stream().limit(PeopleLists.PAGE_SIZE).toList();
         return request.page(
                 "History",
@@ -324,8 +323,11 @@ final class PersonPage {
                         .withClass("lead"),
                 entries(shown),
                 Html.pager(
-                        "Newest",
-                        Optional.of(first).filter(url -> !newest),
+                        "Newer",
+                        Optional.of(first
+                                        + newer.map(number -> "&before=" + number)
+                                                .orElse(""))
+                                .filter(url -> !newest),
                         "Older",
                         found.size() > shown.size()
                                 ? Optional.of(first + "&before="

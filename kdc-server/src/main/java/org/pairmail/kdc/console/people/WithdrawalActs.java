@@ -116,6 +116,7 @@ final class WithdrawalActs {
         coming.held().forEach(held -> follows.add("They get no keys of " + held.address() + " meanwhile."));
         follows.add("They can enrol no device. Others can still write to them.");
         follows.add(coming.expiry().describe());
+        addAccount(request, person, "is closed meanwhile.", follows);
         follows.add("An owner can resume them. Their devices then also read what came meanwhile.");
         return request.confirm("Suspend " + person + "?", "Suspend", bullets(request, follows));
     }
@@ -156,6 +157,7 @@ final class WithdrawalActs {
                         ? "It can never have a new holder."
                         : "It can have a new holder from " + AccessExpiry.words(coming.freeFrom())
                                 + ", who gets none of its earlier keys.");
+        addAccount(request, address, "is closed for good.", follows);
         follows.add("This cannot be undone. Its old mail can then be read only through a recovery.");
         return request.confirm("Retire " + address + "?", "Retire", bullets(request, follows));
     }
@@ -190,6 +192,15 @@ final class WithdrawalActs {
             follows.add(
                     Html.count(coming.invitations(), "open invitation becomes", "open invitations become") + " void.");
         }
+    }
+
+    private static void addAccount(Request request, Address address, String fate, List<String> follows)
+            throws IOException {
+        request.kdc
+                .database
+                .read(transaction -> transaction.administrators.find(address.toString()))
+                .ifPresent(account -> follows.add((account.equals(request.administrator()) ? "Your own" : "Their")
+                        + " account in the console " + fate));
     }
 
     private static String named(DeviceRow device) {

@@ -71,8 +71,9 @@ final class HolderPages {
                                 entry -> cellsOf(request, entry, spreads.get(shown.indexOf(entry))),
                                 "No withdrawal is in force."),
                         Html.pager(
-                                "Newest",
-                                Optional.of(PATH).filter(url -> skipped > 0),
+                                "Newer",
+                                Optional.of(PATH + "?skip=" + Math.max(0, skipped - PeopleLists.PAGE_SIZE))
+                                        .filter(url -> skipped > 0),
                                 "Older",
                                 Optional.of(PATH + "?skip=" + (skipped + shown.size()))
                                         .filter(url -> found.size() > shown.size()))));

@@ -5,6 +5,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.pairmail.credentials.OAuthError;
 import org.pairmail.kdc.ConsoleSessions;
 import org.pairmail.kdc.RequestGuard;
@@ -17,6 +18,7 @@ import org.pairmail.kdc.console.web.Response;
 import org.pairmail.kdc.signon.Identity;
 import org.pairmail.kdc.signon.SignOnRefused;
 import org.pairmail.kdc.signon.SignOnSettings;
+import org.pairmail.kdc.store.ConsoleTokens;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 import org.pairmail.support.Tokens;
@@ -60,6 +62,16 @@ final class ProviderSignIn {
                 return askBeforeAdding(request, token);
             }
         }
+        if (!request.sessionPath().isEmpty()) {
+            request.kdc.database.change(transaction -> transaction.consoleTokens.put(
+                    SignOn.consoleState(verifier),
+                    new ConsoleTokens.Token(
+                            ConsoleTokens.Kind.SIGN_ON,
+                            request.administrator().address(),
+                            transaction.now,
+                            transaction.now.plus(PATIENCE),
+                            request.sessionPath())));
+        }
         request.setCookie(cookieFor(request), verifier, PATIENCE);
         return Response.redirect(page.toString());
     }
@@ -87,7 +99,30 @@ final class ProviderSignIn {
                                 Html.linkButton("Cancel", "/account"))));
     }
 
+    /** The provider knows only one URL, to which the browser sends no cookie of a session that has a path of its own. */
+    private static Optional<String> sessionPathFor(Request request) throws IOException {
+        String state = request.field("state");
+        if (request.kdc
+                .database
+                .read(transaction -> transaction.consoleTokens.find(ConsoleTokens.Kind.SIGN_ON, state))
+                .isEmpty()) {
+            return Optional.empty();
+        }
+        return request.kdc
+                .database
+                .write(transaction -> transaction.consoleTokens.take(ConsoleTokens.Kind.SIGN_ON, state))
+                .map(ConsoleTokens.Token::data);
+    }
+
     private static Response back(Request request) throws IOException {
+        Optional<String> sessionPath = sessionPathFor(request);
+        if (sessionPath.isPresent()) {
+            return Response.redirect(Html.url(
+                    sessionPath.get() + BACK,
+                    Stream.of("state", "code", "error", "error_description")
+                            .flatMap(name -> Stream.of(name, request.field(name)))
+                            .toArray(String[]::new)));
+        }
         String verifier = request.cookie(cookieFor(request));
         if (!verifier.matches("[0-9a-f]{64}") || !SignOn.consoleState(verifier).equals(request.field("state"))) {
             throw new Failure(

@@ -157,7 +157,7 @@ public final class SignOnPages {
                                         "Client ID for devices",
                                         now.map(set -> set.devices().id()).orElse(""))
                                 .required()
-                                .password("secret", "Its secret, if it has one")
+                                .password("secret", "Secret of the devices' client, if it has one")
                                 .text(
                                         "ports",
                                         "Ports on the device",
@@ -171,7 +171,7 @@ public final class SignOnPages {
                                                 .map(Client::id)
                                                 .orElse(""))
                                 .hint("Leave it empty to keep the provider out of the console.")
-                                .password("consoleSecret", "Its secret, if it has one")
+                                .password("consoleSecret", "Secret of the console's client, if it has one")
                                 .add(Html.notice(Html.Tone.WARNING, SignOnSetup.WARNING))
                                 .cancel(PAGE)
                                 .submit("Turn on")));

@@ -48,7 +48,7 @@ public final class Dispatcher {
             response = bare(e);
         }
         try {
-            send(context, response);
+            send(context, response.under(SessionPath.of(context)));
         } catch (IOException | RuntimeException e) {
             if (context.res().isCommitted()) {
                 // Ending it properly would pass half a download off as a whole one.
@@ -57,7 +57,7 @@ public final class Dispatcher {
                         .abort(e);
             } else {
                 context.res().reset();
-                send(context, bare(e));
+                send(context, bare(e).under(SessionPath.of(context)));
             }
         }
     }
@@ -82,7 +82,10 @@ public final class Dispatcher {
             throw new Failure(ErrorCode.REFUSED, "this form was not sent from the console; nothing was changed");
         }
         Optional<ConsoleSessions.Session> session = Request.sessionOf(site, context);
-        Optional<Pages.Route> found = pages.find(post ? "POST" : "GET", context.path());
+        if (session.isPresent()) {
+            SessionPath.set(context, SessionPath.in(context.path()));
+        }
+        Optional<Pages.Route> found = pages.find(post ? "POST" : "GET", SessionPath.routeOf(context));
         if (session.isEmpty()
                 && found.filter(route -> route.permission().isEmpty()).isEmpty()) {
             return Response.redirect(post ? SIGN_IN + "?ended=yes" : SIGN_IN);
@@ -90,8 +93,11 @@ public final class Dispatcher {
         String query = Objects.requireNonNullElse(context.queryString(), "");
         Fields fields = Fields.ofQuery(query);
         if (found.isEmpty()) {
-            return new Request(site, pages, context, fields, session, "/", Optional.empty())
-                    .page("Page not found", Html.lead("The console has no page at this address."))
+            return new Request(site, pages, context, fields, session, SessionPath.routeOf(context), Optional.empty())
+                    .page(
+                            "Page not found",
+                            Html.lead("The console has no page at this address."),
+                            Html.actions(Html.linkButton("Go to the overview", "/")))
                     .withStatus(404);
         }
         if (post) {
@@ -100,8 +106,9 @@ public final class Dispatcher {
                     String.valueOf(context.contentType()),
                     found.get().maxBytes());
         }
-        String here =
-                post ? ownPage(fields.first(Request.FROM)) : context.path() + (query.isEmpty() ? "" : "?" + query);
+        String here = post
+                ? ownPage(fields.first(Request.FROM))
+                : SessionPath.routeOf(context) + (query.isEmpty() ? "" : "?" + query);
         return run(found.get(), context, new Request(site, pages, context, fields, session, here, Optional.empty()));
     }
 

@@ -181,7 +181,7 @@ public final class Request {
 
     /** Says what will follow, and asks. Its button sends this request's fields again. */
     public Response confirm(String question, String button, DomContent... consequences) throws IOException {
-        Form again = form(context.path()).hidden(CONFIRMED, "yes");
+        Form again = form(SessionPath.routeOf(context)).hidden(CONFIRMED, "yes");
         fields.values().forEach((name, values) -> {
             if (!name.startsWith("_")) {
                 values.forEach(value -> again.hidden(name, value));
@@ -197,12 +197,19 @@ public final class Request {
         if (session.isPresent()) {
             new ConsoleSessions(kdc).discard(session.get());
         }
+        SessionPath.set(context, site.isOnLocalhost() ? SessionPath.random() : "");
         setCookie(SESSION_COOKIE, secret, ConsoleSessions.LONGEST);
     }
 
     public void signOut() throws IOException {
         new ConsoleSessions(kdc).end(session.orElseThrow(), source);
         setCookie(SESSION_COOKIE, "", Duration.ZERO);
+        SessionPath.set(context, "");
+    }
+
+    /** What this session's paths begin with. It may be empty. No other site may learn it. */
+    public String sessionPath() {
+        return SessionPath.of(context);
     }
 
     /** Empty if the browser has none. */
@@ -215,7 +222,8 @@ public final class Request {
         context.res()
                 .addHeader(
                         "Set-Cookie",
-                        site.cookieName(purpose) + "=" + value + "; Path=/; Max-Age=" + lasting.toSeconds()
-                                + "; HttpOnly; SameSite=Lax" + (site.isHttps() ? "; Secure" : ""));
+                        site.cookieName(purpose) + "=" + value + "; Path=" + sessionPath() + "/; Max-Age="
+                                + lasting.toSeconds() + "; HttpOnly; SameSite=Lax"
+                                + (site.isHttps() ? "; Secure" : ""));
     }
 }

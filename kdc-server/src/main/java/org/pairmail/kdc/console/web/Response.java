@@ -1,11 +1,18 @@
 package org.pairmail.kdc.console.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What a handler answers. Pages come from {@link Request#page}. */
 public final class Response {
+    /** In text and in values, quotation marks are escaped, so only an attribute matches. */
+    private static final Pattern OWN_URL = Pattern.compile("( (?:href|action|data-passkey)=\")/");
+
     final int status;
     final Map<String, String> headers;
     final Body body;
@@ -41,5 +48,23 @@ public final class Response {
 
     public Response withStatus(int other) {
         return new Response(other, headers, body);
+    }
+
+    /** With its own links, forms and redirect moved under a {@link SessionPath}. */
+    Response under(String path) {
+        String location = headers.getOrDefault("Location", "");
+        if (location.startsWith("/") && SessionPath.in(location).isEmpty()) {
+            return redirect(path + location);
+        }
+        if (path.isEmpty() || !Layout.TYPE.equals(headers.get("Content-Type"))) {
+            return this;
+        }
+        return new Response(status, headers, out -> {
+            ByteArrayOutputStream page = new ByteArrayOutputStream();
+            body.writeTo(page);
+            out.write(OWN_URL.matcher(page.toString(UTF_8))
+                    .replaceAll("$1" + path + "/")
+                    .getBytes(UTF_8));
+        });
     }
 }

@@ -21,9 +21,15 @@ public record Site(
         return url.getScheme().equals("https");
     }
 
+    boolean isOnLocalhost() {
+        return ("." + url.getHost()).endsWith(".localhost");
+    }
+
     /** Browsers share a host's cookies among its ports, where another realm's console may be. */
     String cookieName(String purpose) {
-        return (isHttps() ? "__Host-" : "") + "pairmail-" + purpose + "-"
+        // A cookie with a path of its own cannot be named __Host-.
+        String secure = isOnLocalhost() ? "__Secure-" : "__Host-";
+        return (isHttps() ? secure : "") + "pairmail-" + purpose + "-"
                 + kdc.tlsPin().substring(0, 8);
     }
 }
