@@ -87,7 +87,8 @@
                   <filters>
                     <filter>
                       <artifact>*:*</artifact>
-                      <excludes>META-INF/MANIFEST.MF,META-INF/*.SF,META-INF/*.DSA,META-INF/*.RSA,META-INF/versions/**</excludes>
+                      <!-- Java would start its provider, which nothing uses, at the first TLS connection. -->
+                      <excludes>META-INF/MANIFEST.MF,META-INF/*.SF,META-INF/*.DSA,META-INF/*.RSA,META-INF/versions/**,META-INF/services/**</excludes>
                     </filter>
                   </filters>
                 </configuration>

@@ -24,7 +24,7 @@ archive_classes() {
     umask 022
     unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS PAIRMAIL_PASSPHRASE
     cd "$cache" && list_classes "$@" &&
-      "$@" "$java" -Xshare:dump -Xlog:disable -XX:+UseG1GC -XX:SharedClassListFile=../classes.list -XX:SharedArchiveFile=partial -cp "$class_path" &&
+      "$@" "$java" -Xshare:dump --enable-native-access=ALL-UNNAMED -Xlog:disable -XX:+UseG1GC -XX:SharedClassListFile=../classes.list -XX:SharedArchiveFile=partial -cp "$class_path" &&
       sync partial && mv partial classes.jsa
   )
 }
