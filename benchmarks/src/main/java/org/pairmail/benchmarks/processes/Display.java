@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /** An X server of the benchmark's own, so that no key press reaches the user's windows. */
 public final class Display implements AutoCloseable {
-    private final Running server = new Running(
-            new ProcessBuilder("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1600x1000x24"));
+    private final Running server = new Running(new ProcessBuilder(
+            "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1600x1000x24"));
     private final String name;
 
     Display() throws IOException, InterruptedException {
