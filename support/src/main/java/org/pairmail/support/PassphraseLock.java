@@ -89,14 +89,23 @@ public final class PassphraseLock {
     public static PassphraseLock create(String purpose, char[] passphrase) throws Failure {
         checkNew(passphrase);
 
-        ByteBuffer prefix = ByteBuffer.allocate(PREFIX_BYTES)
+        return derive(purpose, newPrefix(MEMORY_KIB), passphrase);
+    }
+
+    /** Has Argon2id compiled, which otherwise takes about as long as running it. */
+    public static void warmUp() throws Failure {
+        derive("", newPrefix(MEMORY_KIB / 4), new char[0]);
+    }
+
+    private static byte[] newPrefix(int memoryKib) {
+        return ByteBuffer.allocate(PREFIX_BYTES)
                 .put(MAGIC)
                 .put((byte) VERSION)
-                .putInt(MEMORY_KIB)
+                .putInt(memoryKib)
                 .put((byte) PASSES)
                 .put((byte) LANES)
-                .put(Primitives.random(SALT_BYTES));
-        return derive(purpose, prefix.array(), passphrase);
+                .put(Primitives.random(SALT_BYTES))
+                .array();
     }
 
     /** Keyboards differ in how they compose an accented letter, and editors and shells add spaces. */

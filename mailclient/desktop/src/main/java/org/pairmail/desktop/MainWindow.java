@@ -110,7 +110,7 @@ public final class MainWindow {
         show(unlock);
         WindowTimings.onceDrawn(stage.getScene(), () -> true, () -> {
             WindowTimings.notePassphraseField();
-            WarmUp.inBackground(WarmUp.VAULT, WarmUp.STORE, WarmUp.NAMES);
+            WarmUp.inBackground(WarmUp.VAULT, WarmUp.STORE, WarmUp.NAMES, WarmUp.ARGON2);
         });
         if (SystemKeyring.isChosenFor(profile)) {
             BackgroundExecutor.ANY_ORDER.run(

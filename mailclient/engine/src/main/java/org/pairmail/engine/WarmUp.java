@@ -10,11 +10,13 @@ import org.pairmail.engine.mail.DisplayNames;
 import org.pairmail.engine.vault.Tls;
 import org.pairmail.engine.vault.VaultWarmUp;
 import org.pairmail.support.LibraryLogs;
+import org.pairmail.support.PassphraseLock;
 import org.sqlite.SQLiteDataSource;
 
 /** Starts libraries on another core while the passphrase is typed and Argon2id runs. It uses no profile and no network. */
 public enum WarmUp {
     VAULT,
+    ARGON2,
     STORE,
     NETWORK,
     NAMES,
@@ -43,6 +45,7 @@ public enum WarmUp {
     private void run() throws IOException {
         switch (this) {
             case VAULT -> VaultWarmUp.run();
+            case ARGON2 -> PassphraseLock.warmUp();
             case STORE -> queryAnEmptyDatabase();
             case NETWORK -> {
                 Tls.trusting("").getDefaultCipherSuites();
