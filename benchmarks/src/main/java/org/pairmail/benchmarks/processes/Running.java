@@ -71,11 +71,23 @@ final class Running implements AutoCloseable {
     double mebibytes() throws IOException {
         long kibibytes = 0;
         for (ProcessHandle each : family()) {
-            Matcher size =
-                    PROPORTIONAL_SIZE.matcher(Files.readString(Path.of("/proc/" + each.pid() + "/smaps_rollup")));
-            kibibytes += size.find() ? Long.parseLong(size.group(1)) : 0;
+            kibibytes += kibibytesOf(each);
         }
         return kibibytes / 1024.0;
+    }
+
+    /** A helper process may end at any time, and then holds no memory. */
+    private long kibibytesOf(ProcessHandle each) throws IOException {
+        try {
+            Matcher size =
+                    PROPORTIONAL_SIZE.matcher(Files.readString(Path.of("/proc/" + each.pid() + "/smaps_rollup")));
+            return size.find() ? Long.parseLong(size.group(1)) : 0;
+        } catch (IOException e) {
+            if (each.pid() == process.pid()) {
+                throw e;
+            }
+            return 0;
+        }
     }
 
     /** In percent of a core, while this call waits. */
