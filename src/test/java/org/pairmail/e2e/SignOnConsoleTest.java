@@ -117,6 +117,21 @@ class SignOnConsoleTest extends SignOnCase {
     }
 
     @Test
+    void revokingSaysThatSignOnClosesOnlyWhileItIsOn() throws IOException {
+        enrol(name);
+        PlainBrowser browser = console.signedIn("owner-of-" + name, ConsoleRole.OWNER);
+        Document person = browser.open(console.url + "/people/show?address=" + email);
+
+        String whileOn = browser.submit(person, "Revoke all").text();
+        setup().turnOff();
+
+        assertThat(whileOn).contains("Sign-on closes for this person");
+        assertThat(browser.submit(person, "Revoke all").text())
+                .contains("cannot be undone")
+                .doesNotContain("Sign-on closes");
+    }
+
+    @Test
     void anAccountWithAPasskeyIsNotBoundAtFirstUse() throws IOException {
         console.add(name, ConsoleRole.HELP_DESK);
         server.kdc.database.change(transaction -> transaction.administrators.put(

@@ -24,6 +24,7 @@ import org.pairmail.kdc.console.web.Pages;
 import org.pairmail.kdc.console.web.Permission;
 import org.pairmail.kdc.console.web.Request;
 import org.pairmail.kdc.console.web.Response;
+import org.pairmail.kdc.signon.SignOnSettings;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Listing;
@@ -85,6 +86,11 @@ final class WithdrawalActs {
                     + ", which the person goes on holding.");
         }
         follows.add(coming.expiry().describe());
+        if (coming.row().kind() == AddressRow.Kind.MEMBER
+                && request.kdc.database.read(SignOnSettings::in).isPresent()) {
+            follows.add("Sign-on closes for this person until an owner rebinds their address,"
+                    + " since whoever has the device may have the login too.");
+        }
         follows.add("This cannot be undone. A revoked device needs a new invitation.");
         Form form = request.form(REVOKE)
                 .hidden("sure", "yes")
