@@ -33,11 +33,22 @@ class OtherOrganisationsIT extends ProviderCase {
         mail.plant(name, source.getBytes(ISO_8859_1), Instant.now());
     }
 
-    private Cli commandsOfAnn(WellKnownServer web, String domain) throws Exception {
+    private void pinForAnn(OtherOrganisation other) throws Exception {
+        try (MailService service = MailService.unlock(kdc.profile(ann), KeyServer.PASSPHRASE)) {
+            service.keyring.pin(other.realm());
+        }
+    }
+
+    private Cli commandsOfAnn() throws Exception {
         kdc.enrol(ann, mail).close();
         return new Cli(folder)
                 .with("PAIRMAIL_HOME", kdc.profile(ann).folder())
                 .with("PAIRMAIL_PASSPHRASE", Cli.PASSPHRASE)
+                .with(RealmLookup.VARIABLE, "off");
+    }
+
+    private Cli commandsOfAnn(WellKnownServer web, String domain) throws Exception {
+        return commandsOfAnn()
                 .with(RealmLookup.VARIABLE, web.lookupOf(domain).servers())
                 .with("SSL_CERT_FILE", Files.writeString(folder.resolve("web.pem"), web.certificate));
     }
@@ -79,9 +90,7 @@ class OtherOrganisationsIT extends ProviderCase {
         try (WellKnownServer web = new WellKnownServer()) {
             web.publish(next.realm());
             Cli cli = commandsOfAnn(web, "acme.test");
-            try (MailService service = MailService.unlock(kdc.profile(ann), KeyServer.PASSPHRASE)) {
-                service.keyring.pin(old.realm());
-            }
+            pinForAnn(old);
 
             cli.run("realms find acme.test --allow-weak --fingerprint " + next.id())
                     .failsWith("realm-conflict");
@@ -90,6 +99,63 @@ class OtherOrganisationsIT extends ProviderCase {
 
             assertThat(cli.run("realms --allow-weak").succeeds().text())
                     .containsSubsequence(next.id() + " acme.test", old.id() + " acme.test (replaced ");
+        }
+    }
+
+    @Test
+    void keepingARealmEndsTheWarningInTheList() throws Exception {
+        OtherOrganisation old = OtherOrganisation.of("kept.test");
+        try (WellKnownServer web = new WellKnownServer()) {
+            web.publish(OtherOrganisation.of("kept.test").realm());
+            Cli cli = commandsOfAnn(web, "kept.test");
+            pinForAnn(old);
+            cli.run("realms find kept.test --allow-weak").failsWith("realm-conflict");
+            assertThat(cli.run("realms --allow-weak").succeeds().err()).contains("Warning:");
+
+            cli.run("realms keep kept.test --allow-weak").succeeds();
+
+            Run list = cli.run("realms --allow-weak").succeeds();
+            assertThat(list.text().strip()).isEqualTo(old.id() + " kept.test");
+            assertThat(list.err()).contains("You have kept").doesNotContain("Warning:");
+        }
+    }
+
+    @Test
+    void aRealmFileReplacesAPinOnlyWhenAsked() throws Exception {
+        OtherOrganisation old = OtherOrganisation.of("moved.test");
+        OtherOrganisation next = OtherOrganisation.of("moved.test");
+        Cli cli = commandsOfAnn();
+        pinForAnn(old);
+        Path file = Files.writeString(folder.resolve("moved.txt"), next.realm().toText());
+        String importing = "realms import --allow-weak --fingerprint " + next.id();
+
+        Run refused = cli.run(importing, file);
+        cli.run(importing + " --replace", file).succeeds();
+
+        refused.failsWith("realm-conflict");
+        assertThat(refused.err()).contains("add --replace");
+        String row = "{\"domain\":\"moved.test\",\"realm\":\"%s\",\"pinnedBy\":\"user\",\"replaced\":";
+        assertThat(cli.run("realms --allow-weak --json").succeeds().text().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).isEqualTo(row.formatted(next.id()) + "null}"),
+                        line -> assertThat(line).startsWith(row.formatted(old.id()) + "\"20"));
+    }
+
+    @Test
+    void sendMakesAnOutsiderAPartnerOnlyWhenAsked() throws Exception {
+        String pat = "pat-of-" + ann + "@example.org";
+        try (MailedCodes codes = new MailedCodes()) {
+            codes.allowOutsiders(kdc.administration(), kdc.secrets, 1);
+            Cli cli = commandsOfAnn();
+            byte[] text = SECRET.getBytes(ISO_8859_1);
+            String send = "send --allow-weak -s Offer --to " + pat;
+
+            cli.pipe(text, send).failsWith("outside-realm");
+            cli.pipe(text, send + " --add-partners").succeeds();
+
+            assertThat(Files.readString(mail.awaitInbox(pat, 1).get(0), ISO_8859_1))
+                    .contains(kdc.url() + "/start", "application/x-pairmail")
+                    .doesNotContain(SECRET);
         }
     }
 

@@ -9,6 +9,7 @@ import org.pairmail.core.Realm;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.vault.RealmChange;
 import org.pairmail.engine.vault.RealmOffer;
+import org.pairmail.protocol.device.RealmPins;
 import org.pairmail.support.ErrorCode;
 import org.pairmail.support.Failure;
 import org.pairmail.support.Tokens;
@@ -59,6 +60,7 @@ final class RealmImportCommand extends ProfileCommand {
         try (MailService service = unlock()) {
             List<RealmChange> changes = replacing ? service.keyring.others.changesTo(realm) : List.of();
             if (!replacing) {
+                checkReplacesNothing(service.keyring.others.pins(), realm);
                 service.keyring.checkPinnable(realm);
             }
             changes.forEach(change -> out().println(
@@ -71,5 +73,19 @@ final class RealmImportCommand extends ProfileCommand {
             service.keyring.pin(realm);
         }
         out().println("Pinned. Mail to those domains is encrypted, and their senders can be verified.");
+    }
+
+    /** Removing the old realm instead would leave its mail unverified. */
+    private static void checkReplacesNothing(RealmPins pins, Realm realm) throws Failure {
+        for (String domain : realm.domains()) {
+            if (pins.inForce(domain)
+                    .filter(pin -> pin.own() && !pin.realmId().equals(realm.id()))
+                    .isPresent()) {
+                throw new Failure(
+                        ErrorCode.REALM_CONFLICT,
+                        "you have pinned another realm for " + domain
+                                + "; if its organisation confirms this one, add --replace");
+            }
+        }
     }
 }

@@ -46,10 +46,18 @@ final class RealmsCommand extends ProfileCommand {
             } else {
                 print(all);
             }
-            service.keyring.others.changes().forEach(change -> warn(change.asWarning()));
+            service.keyring.others.changes().forEach(this::mention);
             if (all.isEmpty()) {
                 err().println("No other realm is pinned; add one with: pairmail realms find DOMAIN");
             }
+        }
+    }
+
+    private void mention(RealmChange change) {
+        if (change.declined()) {
+            err().println("You have kept your realm for " + change.domain() + ", though another has turned up.");
+        } else {
+            warn(change.asWarning());
         }
     }
 
