@@ -175,11 +175,7 @@ public final class SettingsPage {
             card.getChildren()
                     .add(SettingsWidgets.row(
                             account.address(),
-                            Messages.of(
-                                    service.keyring.holding(account.address()).isPresent()
-                                            ? "settings.withKey"
-                                            : "settings.withoutKey",
-                                    account.imap().host()),
+                            noteOn(account),
                             SettingsWidgets.button(
                                     "import", Feather.UPLOAD_CLOUD, () -> ImportWindow.open(model, account.address())),
                             SettingsWidgets.button("change", Feather.EDIT, () -> editAccount(account.address())),
@@ -187,6 +183,17 @@ public final class SettingsPage {
         }
         card.getChildren().add(SettingsWidgets.button("add-account", Feather.PLUS, () -> editAccount("")));
         return card;
+    }
+
+    private String noteOn(Account account) {
+        if (service.keyring.holding(account.address()).isPresent()) {
+            return Messages.of("settings.withKey", account.imap().host());
+        }
+        boolean recovered = service.keyring.memberships().stream()
+                .anyMatch(held -> held.memberStatus().rights().recovered().containsKey(account.address()));
+        return recovered
+                ? Messages.of("settings.kind.recovered")
+                : Messages.of("settings.withoutKey", account.imap().host());
     }
 
     private void editAccount(String address) {
