@@ -9,6 +9,7 @@ import static org.pairmail.e2e.KeyServer.codeOf;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,28 @@ class AddingOutsidersIT extends KdcCase {
         assertThat(outcomeOfEnrolling(mailed)).isEqualTo("refused");
         assertThat(add(ann, "kim@other.test")).isEqualTo(PartnerVerdict.NOT_ALLOWED);
         assertThat(ann.memberStatus().rights().addsPartners()).isFalse();
+    }
+
+    @Test
+    void nobodyIsAddedOnceTheServerSendsNoMail() throws IOException {
+        command("mail OFF");
+
+        assertThat(add(server.client("ann"), PAT)).isEqualTo(PartnerVerdict.NOT_ALLOWED);
+    }
+
+    @Test
+    void codesGoThroughTheServerThatTheCommandNames() throws Exception {
+        add(server.client("ann"), PAT);
+        Files.writeString(server.folder.resolve("passphrase"), Cli.PASSPHRASE);
+        try (MailedCodes other = new MailedCodes()) {
+            command("mail ON --passphrase-file passphrase --from codes@example.test --no-tls --smtp "
+                    + other.smtp.at());
+
+            other.invitation(server.url(), PAT);
+
+            assertThat(other.smtp.await(1)).contains("From: codes@example.test");
+            assertThat(codes.smtp.taken).isEmpty();
+        }
     }
 
     @Test
