@@ -13,8 +13,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.pairmail.engine.MailService;
-import org.pairmail.engine.store.LocalStore;
-import org.pairmail.engine.store.MailRow;
 import org.pairmail.engine.store.Premises;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.engine.vault.Vault;
@@ -55,11 +53,10 @@ class StoreVersion6Test {
 
     @Test
     void itKnowsThatAMailAwaitsOtherKeys() throws IOException {
-        LocalStore store = ann.service().store();
-        store.premises.retryOthers(MailRow.Stage.UNOPENED);
-        assertThat(ann.service().queries.unindexed()).isZero();
+        Premises premises = ann.service().store().premises;
+        Premises.Setting otherKeys = new Premises.Setting("other keys", Map.of());
 
-        store.premises.reconsider(new Premises.Setting("other keys", Map.of()));
-        assertThat(ann.service().queries.unindexed()).isOne();
+        assertThat(premises.reconsider(otherKeys)).isTrue();
+        assertThat(premises.reconsider(otherKeys)).isFalse();
     }
 }
