@@ -151,12 +151,12 @@ class DesktopIT extends WindowCase {
 
     @Test
     void aWholeSessionWorksByKeyboard() throws Exception {
-        plant("Oldest", 30, "", "about giraffes");
+        plant("Earliest", 30, "", "about giraffes");
         plant("Middle", 20, "", "");
         unlockAnn();
-        plant("Newest", 10, "", "");
+        plant("Latest", 10, "", "");
         ui.await("New mail");
-        ui.click("Newest");
+        ui.click("Latest");
         ui.await("Not encrypted");
         ui.press(KeyCode.S);
         ui.press(KeyCode.SHIFT, KeyCode.DOWN);
@@ -172,7 +172,7 @@ class DesktopIT extends WindowCase {
         ui.press(KeyCode.CONTROL, KeyCode.F);
         ui.robot.write("giraf", 1);
         ui.awaitNo("Middle");
-        ui.await("Oldest");
+        ui.await("Earliest");
         ui.press(KeyCode.ENTER);
         ui.robot.write("f", 1);
         assertThat(ui.textOf("#search")).isEqualTo("giraff");
