@@ -51,11 +51,13 @@ final class Terminal {
         return run(parsingAsPromised(commandLine), args, writerFor(FileDescriptor.out), writerFor(FileDescriptor.err));
     }
 
-    /** Returns the exit status. */
+    /** As a whole command. Returns the exit status. */
     static int print(String line) {
         PrintWriter out = writerFor(FileDescriptor.out);
+        PrintWriter err = writerFor(FileDescriptor.err);
+        removeLeftovers(Caller.THIS_PROCESS, err);
         out.println(line);
-        return out.checkError() ? report(writerFor(FileDescriptor.err), outputFailure()) : 0;
+        return out.checkError() ? report(err, outputFailure()) : 0;
     }
 
     /** An argument that begins with @ is text, not the name of a file of arguments. */
