@@ -158,7 +158,7 @@ class KeycloakIT {
     void anAdministratorSignsInToTheConsole() throws IOException {
         console.add("ida", ConsoleRole.AUDITOR);
         Document page = logIn(console.url + "/sign-on/start", "ida");
-        assertThat(page.location()).isEqualTo(console.url + "/");
+        assertThat(page.location()).matches(console.url + "/s/[0-9a-f]+/");
         assertThat(page.text()).contains("ida@example.test");
     }
 }
