@@ -11,7 +11,7 @@ import org.pairmail.benchmarks.RealMailServer;
 /** Thunderbird on the same account. It opens no sealed mail, and each doubt is settled in its favour. */
 final class ThunderbirdTrials {
     /** Its index takes many minutes. After this long, the time so far counts. */
-    private static final Duration LONGEST_FIRST_SYNC = Duration.ofMinutes(2);
+    private static final Duration LONGEST_FIRST_SYNC = Duration.ofMinutes(1);
 
     private final Workplace place;
     private Optional<Path> synced = Optional.empty();

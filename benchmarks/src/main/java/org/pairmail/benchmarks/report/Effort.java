@@ -95,7 +95,7 @@ enum Effort {
     }
 
     Duration idling() {
-        return Duration.ofSeconds(this == ONCE ? 1 : 45);
+        return Duration.ofSeconds(this == ONCE ? 1 : 30);
     }
 
     ChainedOptionsBuilder optionsFor(Point point, boolean forAGoal) {
