@@ -237,7 +237,7 @@ class KdcProcessesIT {
                 .succeeds()
                 .text()
                 .lines()
-                .filter(line -> line.endsWith("my [2J phone"))
+                .filter(line -> line.endsWith("my [2J phone (new)"))
                 .findFirst()
                 .orElseThrow()
                 .split(" ")[0];
