@@ -12,7 +12,7 @@ import java.util.concurrent.Executors;
 /** Writes to a file on another thread, since the system takes longer to store an envelope than AES takes to make it. */
 final class WriteBehind extends OutputStream {
     /** Under half of a region of G1, which would otherwise give each buffer whole regions. */
-    private static final int BUFFER_BYTES = 256 << 10;
+    static final int BUFFER_BYTES = 256 << 10;
 
     private final OutputStream file;
     private final ExecutorService writer = Executors.newSingleThreadExecutor();

@@ -33,7 +33,7 @@ class WriteBehindTest {
         OutputStream closed = OutputStream.nullOutputStream();
         closed.close();
         OutputStream out = new WriteBehind(closed);
-        out.write(new byte[1 << 20]);
+        out.write(new byte[WriteBehind.BUFFER_BYTES]);
 
         assertThatIOException().isThrownBy(out::close).havingRootCause().withMessage("Stream closed");
     }
