@@ -61,6 +61,8 @@ final class FakeMailServer implements ServerConnector.Factory {
     /** What it makes of a mail that it is given with a time of arrival. */
     UnaryOperator<String> rewriting = UnaryOperator.identity();
 
+    int logins;
+
     /** How many whole mails it has given. */
     int downloads;
 
@@ -148,6 +150,7 @@ final class FakeMailServer implements ServerConnector.Factory {
         }
 
         private Connection logIn() throws IOException {
+            logins++;
             Connection connection = new Connection(this);
             if (!connection.request(
                     ErrorCode.LOGIN_REFUSED,

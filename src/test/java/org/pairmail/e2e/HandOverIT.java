@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -148,5 +149,28 @@ class HandOverIT extends SubmissionCase {
 
         assertThat(ended.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
         assertThat(inbox(BOB)).hasSizeLessThan(2);
+    }
+
+    @Test
+    void theNextCommandFindsNewMailWithoutALogin() throws Exception {
+        cli.run("list --allow-weak").succeeds();
+        int logins = server.logins;
+        server.mailbox(ANN).get("INBOX").add(mail("Subject: Later", "Hello"), kdc.clock.now, 0);
+
+        assertThat(cli.run("list --allow-weak").succeeds().text()).contains("Later");
+        assertThat(server.logins).isEqualTo(logins);
+    }
+
+    @Test
+    void aKeptConnectionThatTheServerHasDroppedIsMadeAgain() throws Exception {
+        cli.run("list --allow-weak").succeeds();
+        server.mailbox(ANN).get("INBOX").add(mail("Subject: Later", "Hello"), kdc.clock.now, 0);
+        AtomicBoolean dropped = new AtomicBoolean();
+        server.faults = () -> dropped.getAndSet(true) ? FakeMailServer.Fault.NONE : FakeMailServer.Fault.REQUEST_LOST;
+
+        Run run = cli.run("list --allow-weak").succeeds();
+
+        assertThat(run.text()).contains("Later");
+        assertThat(run.err()).isEmpty();
     }
 }

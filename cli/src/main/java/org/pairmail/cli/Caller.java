@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.pairmail.core.Options;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.mail.Progress;
+import org.pairmail.engine.sync.AccountSync;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.support.PassphraseSource;
 
@@ -35,6 +36,13 @@ class Caller {
     /** The profile, if it is unlocked already. The command must leave it open. */
     Optional<MailService> unlocked(PassphraseSource passphrase) throws IOException {
         return Optional.empty();
+    }
+
+    void connect(MailService service, String account, AccountSync.Listener listener, MailCommand.Exchange exchange)
+            throws IOException {
+        try (AccountSync sync = service.connect(account, listener)) {
+            exchange.with(sync);
+        }
     }
 
     /** It cancels the work once the caller has ended. */

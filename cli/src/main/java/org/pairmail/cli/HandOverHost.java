@@ -34,6 +34,7 @@ final class HandOverHost implements CommandServer.Serving {
     private final String owner;
     private final Path socket;
     private final PassphraseCheck passphrases;
+    private final KeptConnections connections;
     private final Set<HandOverChannel> open = new HashSet<>();
     private @Nullable Closeable claim;
     private @Nullable ServerSocketChannel listener;
@@ -45,6 +46,7 @@ final class HandOverHost implements CommandServer.Serving {
         this.owner = owner;
         socket = HandOver.socketOf(service.vault.profile);
         passphrases = new PassphraseCheck(service.vault.profile);
+        connections = new KeptConnections(service);
     }
 
     static HandOverHost start(MailService service, Runnable afterEach, String owner, ProcessSettings settings) {
@@ -109,7 +111,7 @@ final class HandOverHost implements CommandServer.Serving {
                 Request request = Request.decode(channel.receive(Kind.REQUEST).text());
                 // It fails if another process has changed the passphrase.
                 service.vault.accountsAfresh();
-                RemoteCaller caller = new RemoteCaller(channel, request, service, passphrases);
+                RemoteCaller caller = new RemoteCaller(channel, request, service, passphrases, connections);
                 if (service.vault.profile.hasVault() && caller.agree()) {
                     try {
                         caller.run();
@@ -137,6 +139,7 @@ final class HandOverHost implements CommandServer.Serving {
     public synchronized void close() {
         closed = true;
         open.forEach(HandOverChannel::close);
+        connections.close();
         Closeable held = claim;
         ServerSocketChannel listening = listener;
         claim = null;

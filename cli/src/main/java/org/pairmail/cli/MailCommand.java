@@ -67,7 +67,7 @@ abstract class MailCommand extends ProfileCommand {
     }
 
     final void online(MailService service, String address, Exchange exchange) throws IOException {
-        try (AccountSync sync = service.connect(address, new AccountSync.Listener() {
+        AccountSync.Listener listener = new AccountSync.Listener() {
             @Override
             public void refused(Failure failure) {
                 DiagnosticLog.note(failure);
@@ -83,12 +83,15 @@ abstract class MailCommand extends ProfileCommand {
             public void waiting() {
                 err().println("Waiting for another Pairmail program that is syncing " + address + ".");
             }
-        })) {
+        };
+        caller().connect(service, address, listener, sync -> {
             caller().abortWith(sync::abort);
-            exchange.with(sync);
-        } finally {
-            caller().abortWith(() -> {});
-        }
+            try {
+                exchange.with(sync);
+            } finally {
+                caller().abortWith(() -> {});
+            }
+        });
     }
 
     /** A server that is busy or does not answer is worth a warning, and any other trouble is a failure. */

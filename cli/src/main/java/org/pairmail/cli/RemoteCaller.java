@@ -19,6 +19,7 @@ import org.pairmail.cli.HandOverChannel.Kind;
 import org.pairmail.cli.HandOverChannel.Request;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.mail.Progress;
+import org.pairmail.engine.sync.AccountSync;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.support.DiagnosticLog;
 import org.pairmail.support.PassphraseSource;
@@ -31,6 +32,7 @@ final class RemoteCaller extends Caller {
     private final Request request;
     private final MailService service;
     private final PassphraseCheck passphrases;
+    private final KeptConnections connections;
     private final String[] arguments;
 
     /** By the names that were typed. */
@@ -42,7 +44,13 @@ final class RemoteCaller extends Caller {
     private volatile boolean ended;
     private volatile Runnable abort = () -> {};
 
-    RemoteCaller(HandOverChannel channel, Request request, MailService service, PassphraseCheck passphrases) {
+    RemoteCaller(
+            HandOverChannel channel,
+            Request request,
+            MailService service,
+            PassphraseCheck passphrases,
+            KeptConnections connections) {
+        this.connections = connections;
         this.channel = channel;
         this.request = request;
         this.service = service;
@@ -194,6 +202,12 @@ final class RemoteCaller extends Caller {
             passphrases.check(given.get());
         }
         return Optional.of(service);
+    }
+
+    @Override
+    void connect(MailService same, String account, AccountSync.Listener listener, MailCommand.Exchange exchange)
+            throws IOException {
+        connections.use(account, listener, exchange);
     }
 
     @Override

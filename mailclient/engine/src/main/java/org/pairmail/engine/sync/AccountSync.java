@@ -34,7 +34,6 @@ public final class AccountSync implements AutoCloseable {
     private final ProfileContext context;
 
     private final ImapConnection connection;
-    private final Listener listener;
     private final LocalStore store;
     private final String account;
     private final MessageIndexer indexer;
@@ -42,6 +41,8 @@ public final class AccountSync implements AutoCloseable {
     private final RuleRunner rules;
     private final SyncLock lock;
     private final UnchangedFolders unchanged;
+
+    private Listener listener;
 
     /** By Message-ID. They are tried again when the user asks, or with a new connection. */
     private final Set<String> refusedDrafts = new HashSet<>();
@@ -83,11 +84,18 @@ public final class AccountSync implements AutoCloseable {
         this.listener = listener;
         store = context.store();
         account = connector.account().address();
-        lock = new SyncLock(store, account, listener::waiting);
+        lock = new SyncLock(store, account, () -> this.listener.waiting());
         unchanged = new UnchangedFolders(store, connection);
         indexer = new MessageIndexer(context, reading);
         bodies = new BodyFetcher(store, connection, indexer, reading);
         rules = new RuleRunner(context, reading, account);
+    }
+
+    /** For when the connection passes to another piece of work. The listener so far hears the server's last alerts. */
+    public void reportTo(Listener next) {
+        tellAlerts();
+        toldAlerts.clear();
+        listener = next;
     }
 
     /** How long a wait for a busy server may be, where nobody is watching for the result. {@code waiting} hears of each. */
