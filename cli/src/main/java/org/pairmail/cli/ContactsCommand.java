@@ -9,8 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.pairmail.core.Address;
 import org.pairmail.engine.MailService;
-import org.pairmail.engine.people.Completions;
 import org.pairmail.engine.people.Listed;
+import org.pairmail.engine.people.MistypedAddresses;
 import org.pairmail.engine.store.Contact;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -102,10 +102,10 @@ final class ContactsCommand extends ProfileCommand {
         if (recipients.stream().map(Address::toString).allMatch(service.people.known()::isColleague)) {
             return;
         }
-        Completions known = service.people.completions();
+        MistypedAddresses known = service.people.mistyped();
         if (recipients.stream().map(Address::toString).map(known::doubtAbout).anyMatch(Optional::isPresent)
                 && service.people.refresh()) {
-            known = service.people.completions();
+            known = service.people.mistyped();
         }
         for (Address address : recipients) {
             known.doubtAbout(address.toString())

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.pairmail.engine.mail.Flag;
 import org.pairmail.engine.people.KnownPeople;
+import org.pairmail.engine.people.ShownPerson;
 import org.pairmail.engine.store.ListOptions;
 import org.pairmail.engine.store.MailFolder;
 import org.pairmail.engine.store.MailLists;
@@ -134,15 +135,16 @@ final class ListPrinter {
 
     /** Addresses alone. What a mail gives in place of one is not shown, since it could be anybody's name. */
     private static String senders(MailSummary row, KnownPeople known) {
-        boolean resembles = row.from().stream()
-                .anyMatch(claimed -> known.sender(claimed, false).resembles().isPresent());
+        List<ShownPerson> senders =
+                row.from().stream().map(claimed -> known.sender(claimed, false)).toList();
+        boolean resembles =
+                senders.stream().anyMatch(sender -> sender.resembles().isPresent());
         String mark = known.warningAbout(row)
                 .filter(warning -> warning.standsOut() && !resembles)
                 .map(warning -> "(" + warning.kind().word + ") ")
                 .orElse("");
         return mark
-                + row.from().stream()
-                        .map(claimed -> known.sender(claimed, false))
+                + senders.stream()
                         .map(sender -> (sender.resembles().isPresent() ? "(look-alike) " : "")
                                 + (sender.address().isEmpty() ? MailPrinter.NO_ADDRESS : sender.address()))
                         .collect(Collectors.joining(", "));

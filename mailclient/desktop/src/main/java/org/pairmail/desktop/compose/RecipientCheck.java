@@ -23,6 +23,7 @@ import org.pairmail.engine.mail.Recipients;
 import org.pairmail.engine.mail.SafeText;
 import org.pairmail.engine.people.Completions;
 import org.pairmail.engine.people.KnownPeople;
+import org.pairmail.engine.people.MistypedAddresses;
 import org.pairmail.engine.profile.Accounts;
 import org.pairmail.engine.vault.NewPartners;
 import org.pairmail.engine.vault.SealingPolicy;
@@ -52,7 +53,10 @@ final class RecipientCheck {
 
     /** With no {@code reach}, the text is not an address. It is {@code disputed} where a split realm's holders disagree on it. */
     record Verdict(
-            String address, Optional<SealingPolicy.Reach> reach, Optional<Completions.Doubt> doubt, boolean disputed) {}
+            String address,
+            Optional<SealingPolicy.Reach> reach,
+            Optional<MistypedAddresses.Doubt> doubt,
+            boolean disputed) {}
 
     RecipientCheck(
             MailModel mail,
@@ -132,7 +136,7 @@ final class RecipientCheck {
                     found.add(new Verdict(
                             address,
                             Optional.of(sealing.reach(recipient.address())),
-                            people.doubtAbout(address),
+                            people.mistyped.doubtAbout(address),
                             isDisputed(recipient.address())));
                 }
             } catch (PairmailException notAnAddress) {

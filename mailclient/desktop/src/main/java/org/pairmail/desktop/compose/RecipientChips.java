@@ -18,7 +18,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.pairmail.desktop.controls.Controls;
 import org.pairmail.desktop.controls.Messages;
-import org.pairmail.engine.people.Completions;
+import org.pairmail.engine.people.MistypedAddresses;
 import org.pairmail.engine.vault.SealingPolicy;
 
 /** Shows what will happen to the mail: a chip for each recipient, and under them what the writer should know. */
@@ -137,7 +137,7 @@ final class RecipientChips {
         return named(id, styled(Controls.notice(tone, icon, new SimpleStringProperty(words)), "slim"));
     }
 
-    private HBox doubt(String address, Completions.Doubt doubt) {
+    private HBox doubt(String address, MistypedAddresses.Doubt doubt) {
         HBox notice = notice(
                 "doubt",
                 "doubtful",

@@ -13,16 +13,14 @@ import org.pairmail.engine.mail.DisplayNames;
 import org.pairmail.engine.store.Contacts;
 import org.pairmail.mime.Mailbox;
 import org.pairmail.protocol.DirectoryEntry;
-import org.pairmail.protocol.Subaddresses;
 
-/** What to offer while an address is typed, and which addresses look mistyped. It does not change, and reads nothing. */
+/** What to offer while an address is typed. It does not change, and reads nothing. */
 public final class Completions {
     public static final Completions NONE = new Completions(KnownPeople.NOBODY, List.of());
 
-    private final KnownPeople known;
+    public final MistypedAddresses mistyped;
 
-    /** By domain and then by what is before the @, those in the user's own domains that are known to exist. */
-    private final Map<String, Map<String, Mailbox>> existing = new HashMap<>();
+    private final KnownPeople known;
 
     private final List<Mailbox> correspondents = new ArrayList<>();
     private final List<Indexed> offers = new ArrayList<>();
@@ -45,35 +43,21 @@ public final class Completions {
         }
     }
 
-    /**
-     * Why an address may be mistyped.
-     *
-     * @param unlisted whether it is in the user's own domain, whose directory lacks it
-     */
-    public record Doubt(boolean unlisted, Optional<Mailbox> nearMatch) {}
-
     /** {@code words} has a space before each place where a match may begin. */
     private record Indexed(Offer offer, String words) {}
 
     public Completions(KnownPeople known, List<Contacts.Correspondent> met) {
         this.known = known;
+        mistyped = new MistypedAddresses(known, met);
         List<String> listed =
                 known.directory().stream().map(DirectoryEntry::address).toList();
         List<String> inBook = known.book().values().stream()
                 .flatMap(contact -> contact.addresses().stream())
                 .toList();
-        // The most used come first, so that of two near matches the likelier is named.
-        met.stream()
-                .filter(one -> known.hasDirectoryFor(one.person().address())
-                        ? known.isColleague(one.person().address())
-                        : one.heardFrom())
-                .forEach(one -> noteExisting(one.person()));
-        Stream.concat(listed.stream(), inBook.stream().filter(address -> !known.hasDirectoryFor(address)))
-                .forEach(address -> noteExisting(new Mailbox("", address)));
         Map<String, Mailbox> ranked = new LinkedHashMap<>();
         for (Contacts.Correspondent one : met) {
             String address = one.person().address();
-            if (one.heardFrom() || doubtAbout(address).isEmpty()) {
+            if (one.heardFrom() || mistyped.doubtAbout(address).isEmpty()) {
                 Mailbox person = shown(one.person());
                 correspondents.add(person);
                 if (one.uses() > 0) {
@@ -105,18 +89,6 @@ public final class Completions {
 
     private Mailbox shown(Mailbox person) {
         return new Mailbox(known.recipient(person).name(), person.address());
-    }
-
-    private void noteExisting(Mailbox person) {
-        String domain = KnownPeople.domainOf(person.address());
-        if (known.ownDomains().contains(domain)) {
-            existing.computeIfAbsent(domain, unused -> new LinkedHashMap<>())
-                    .putIfAbsent(localPartOf(person.address()), person);
-        }
-    }
-
-    private static String localPartOf(String address) {
-        return address.substring(0, address.lastIndexOf('@'));
     }
 
     /** Someone with several addresses gets a group's mail at the first. */
@@ -178,31 +150,5 @@ public final class Completions {
     /** Those written to or heard from, the most used first, without the mistyped. */
     public List<Mailbox> correspondents() {
         return List.copyOf(correspondents);
-    }
-
-    /** For a canonical address. What the user has put into the address book is meant. */
-    public Optional<Doubt> doubtAbout(String address) {
-        if (known.isColleague(address) || known.isInBook(address)) {
-            return Optional.empty();
-        }
-        String domain = KnownPeople.domainOf(address);
-        List<String> bases = Subaddresses.withBases(address).stream()
-                .map(Completions::localPartOf)
-                .toList();
-        String local = bases.get(bases.size() - 1);
-        if (!known.ownDomains().contains(domain)) {
-            return Spelling.nearest(domain, existing.keySet())
-                    .map(meant -> existing.getOrDefault(meant, Map.of()).get(local))
-                    .map(near -> new Doubt(false, Optional.of(shown(near))));
-        }
-        Map<String, Mailbox> there = existing.getOrDefault(domain, Map.of());
-        if (bases.stream().anyMatch(there::containsKey)) {
-            return Optional.empty();
-        }
-        Optional<Mailbox> near =
-                Spelling.nearest(local, there.keySet()).map(there::get).map(this::shown);
-        return known.hasDirectoryFor(address) || near.isPresent()
-                ? Optional.of(new Doubt(known.hasDirectoryFor(address), near))
-                : Optional.empty();
     }
 }

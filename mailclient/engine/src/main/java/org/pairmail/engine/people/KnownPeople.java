@@ -27,6 +27,7 @@ public final class KnownPeople {
     public static final KnownPeople NOBODY = new KnownPeople(Set.of(), List.of(), Map.of());
 
     private static final int MAX_CLAIM_LENGTH = 300;
+    private static final Pattern ADDRESS_IN_A_NAME = Pattern.compile("[^\\s<>\"'(),;]+@[^\\s<>\"'(),;]+");
 
     public final KnownDomains domains;
 
@@ -180,7 +181,7 @@ public final class KnownPeople {
     }
 
     private Optional<Mailbox> resembled(String claim, String address) {
-        Stream<Mailbox> addressesInName = Pattern.compile("[^\\s<>\"'(),;]+@[^\\s<>\"'(),;]+")
+        Stream<Mailbox> addressesInName = ADDRESS_IN_A_NAME
                 .matcher(DisplayNames.folded(claim))
                 .results()
                 .flatMap(found -> lookAlikes.at(found.group()).stream());

@@ -128,6 +128,11 @@ public final class People {
         return new Completions(known(), context.store().contacts.all());
     }
 
+    /** Far less work than {@link #completions}, which has the same. */
+    public MistypedAddresses mistyped() throws IOException {
+        return new MistypedAddresses(known(), context.store().contacts.all());
+    }
+
     /** The address book, the directory and the other correspondents, each in the order of the names. */
     public List<Listed> everyone() throws IOException {
         KnownPeople known = known();

@@ -41,20 +41,21 @@ class CompletionsTest {
     @ParameterizedTest
     @CsvSource({"carlo, true", "carl, true", "caroll, true", "karol, true", "carlo+news, true", "zacharias, false"})
     void anAddressThatTheDirectoryLacksIsDoubted(String local, boolean nearCarol) {
-        assertThat(with(DIRECTORY).doubtAbout(local + "@example.test"))
-                .contains(new Completions.Doubt(true, Optional.of(CAROL).filter(unused -> nearCarol)));
+        assertThat(with(DIRECTORY).mistyped.doubtAbout(local + "@example.test"))
+                .contains(new MistypedAddresses.Doubt(true, Optional.of(CAROL).filter(unused -> nearCarol)));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"carol@example.test", "carol+news@example.test", "carlo@else.test", "carol@else.test"})
     void otherAddressesAreNotDoubted(String address) {
-        assertThat(with(DIRECTORY).doubtAbout(address)).isEmpty();
+        assertThat(with(DIRECTORY).mistyped.doubtAbout(address)).isEmpty();
     }
 
     @ParameterizedTest
     @CsvSource({"carsetn, true", "karstenn, true", "acrstne, true", "karsetnn, false", "kasten, false"})
     void aLongerNameMayHaveTwoSlips(String local, boolean found) {
         assertThat(with(DIRECTORY)
+                        .mistyped
                         .doubtAbout(local + "@example.test")
                         .orElseThrow()
                         .nearMatch())
@@ -63,8 +64,8 @@ class CompletionsTest {
 
     @Test
     void aSlipInTheOwnDomainIsDoubted() {
-        assertThat(with(DIRECTORY).doubtAbout("carol@exmaple.test"))
-                .contains(new Completions.Doubt(false, Optional.of(CAROL)));
+        assertThat(with(DIRECTORY).mistyped.doubtAbout("carol@exmaple.test"))
+                .contains(new MistypedAddresses.Doubt(false, Optional.of(CAROL)));
     }
 
     @Test
