@@ -92,6 +92,11 @@ public final class PassphraseLock {
         return derive(purpose, newPrefix(MEMORY_KIB), passphrase);
     }
 
+    /** For made-up data. It costs nothing, and no passphrase opens it. */
+    public static PassphraseLock withRandomKey(String purpose) {
+        return new PassphraseLock(purpose, newPrefix(MEMORY_KIB), Primitives.random(32));
+    }
+
     /** Has Argon2id compiled, which otherwise takes about as long as running it. */
     public static void warmUp() throws Failure {
         derive("", newPrefix(MEMORY_KIB / 4), new char[0]);

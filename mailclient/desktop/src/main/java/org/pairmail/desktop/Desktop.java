@@ -37,6 +37,7 @@ public final class Desktop {
                 DiagnosticLog.keepIn(profile.logFolder());
                 MainWindow window = new MainWindow(new Stage(), DesktopServices.system());
                 ServiceLoader.load(CommandServer.class).findFirst().ifPresent(window::serveCommandsWith);
+                window.warmUpWhileLocked();
                 window.open(item);
                 window.start(profile);
                 started.complete(window);

@@ -36,7 +36,6 @@ import org.pairmail.desktop.setup.InvitationPage;
 import org.pairmail.desktop.setup.UnlockPage;
 import org.pairmail.engine.CommandServer;
 import org.pairmail.engine.MailService;
-import org.pairmail.engine.WarmUp;
 import org.pairmail.engine.mail.Mailto;
 import org.pairmail.engine.reading.OpenedCopies;
 import org.pairmail.engine.vault.Profile;
@@ -55,6 +54,7 @@ public final class MainWindow {
     private @Nullable MailModel model;
     private CommandServer commandServer = (service, afterEach) -> () -> {};
     private CommandServer.Serving commands = () -> {};
+    private Optional<MailViewWarmUp> warmUp = Optional.empty();
     private Optional<SingleInstanceSocket> singleInstance = Optional.empty();
 
     /** Links and files wait here until a page is shown that can take them. */
@@ -106,11 +106,12 @@ public final class MainWindow {
             invite(profile, Optional.empty());
             return;
         }
-        Parent unlock = UnlockPage.of(profile, () -> ControlsWarmUp.run(stage.getScene()), this::continueWith);
+        Parent unlock =
+                UnlockPage.of(profile, () -> warmUp.ifPresent(MailViewWarmUp::noteSubmitted), this::continueWith);
         show(unlock);
         WindowTimings.onceDrawn(stage.getScene(), () -> true, () -> {
             WindowTimings.notePassphraseField();
-            WarmUp.inBackground(WarmUp.VAULT, WarmUp.STORE, WarmUp.NAMES, WarmUp.ARGON2);
+            warmUp.ifPresent(idle -> idle.start(profile));
         });
         if (SystemKeyring.isChosenFor(profile)) {
             BackgroundExecutor.ANY_ORDER.run(
@@ -161,6 +162,7 @@ public final class MainWindow {
     }
 
     private void continueWith(MailService service) {
+        warmUp.ifPresent(MailViewWarmUp::stop);
         taker = item -> false;
         if (service.keyring.memberships().isEmpty()) {
             invite(service.vault.profile, Optional.of(service));
@@ -218,6 +220,11 @@ public final class MainWindow {
         });
     }
 
+    /** For a program's first window, before {@link #start}. */
+    public void warmUpWhileLocked() {
+        warmUp = Optional.of(new MailViewWarmUp(stage.getScene(), services, lock));
+    }
+
     /** While it shows mail, from the next time on. */
     public void serveCommandsWith(CommandServer server) {
         commandServer = server;
@@ -260,6 +267,7 @@ public final class MainWindow {
     }
 
     private void release() {
+        warmUp.ifPresent(MailViewWarmUp::stop);
         closeModel();
         try {
             if (singleInstance.isPresent()) {

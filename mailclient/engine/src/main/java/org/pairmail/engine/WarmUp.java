@@ -6,6 +6,10 @@ import java.io.IOException;
 import java.util.Properties;
 import org.apache.lucene.codecs.Codec;
 import org.jdbi.v3.core.Jdbi;
+import org.pairmail.core.Curve;
+import org.pairmail.core.MasterKey;
+import org.pairmail.core.Options;
+import org.pairmail.core.Realm;
 import org.pairmail.engine.mail.DisplayNames;
 import org.pairmail.engine.vault.Tls;
 import org.pairmail.engine.vault.VaultWarmUp;
@@ -21,6 +25,7 @@ public enum WarmUp {
     NETWORK,
     NAMES,
     INDEX,
+    CURVE,
     NATIVE_CALLS;
 
     /** In that order, which should be the one in which they are needed. */
@@ -53,6 +58,12 @@ public enum WarmUp {
             }
             case NAMES -> DisplayNames.looksOf(DisplayNames.clean("Ann Archer"));
             case INDEX -> Codec.getDefault();
+            case CURVE ->
+                Realm.parse(
+                        MasterKey.generate(Curve.A1536, 30, Options.defaults())
+                                .realm()
+                                .toText(),
+                        Options.defaults());
             case NATIVE_CALLS -> Native.getNativeSize(long.class);
         }
     }

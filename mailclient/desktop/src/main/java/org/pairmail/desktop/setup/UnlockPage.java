@@ -5,7 +5,6 @@ import static org.pairmail.desktop.controls.Controls.styled;
 
 import atlantafx.base.theme.Styles;
 import java.util.function.Consumer;
-import javafx.application.Platform;
 import javafx.scene.Parent;
 import javafx.scene.control.PasswordField;
 import org.pairmail.desktop.controls.Controls;
@@ -18,8 +17,8 @@ import org.pairmail.engine.vault.Profile;
 public final class UnlockPage {
     private UnlockPage() {}
 
-    /** {@code meanwhile} runs on the UI thread while the passphrase is tried. */
-    public static Parent of(Profile profile, Runnable meanwhile, Consumer<MailService> done) {
+    /** {@code submitted} runs whenever a passphrase is about to be tried. */
+    public static Parent of(Profile profile, Runnable submitted, Consumer<MailService> done) {
         FormPage page = new FormPage(Messages.of("unlock.title"), Messages.of("unlock.intro"));
         PasswordField passphrase = named("passphrase", new PasswordField());
         page.add(FormPage.labelled(Messages.of("unlock.passphrase"), passphrase));
@@ -31,10 +30,8 @@ public final class UnlockPage {
                 Messages.of("unlock.submit"),
                 () -> {
                     char[] typed = passphrase.getText().toCharArray();
-                    return progress -> {
-                        Platform.runLater(meanwhile);
-                        return MailService.unlock(profile, typed);
-                    };
+                    submitted.run();
+                    return progress -> MailService.unlock(profile, typed);
                 },
                 done);
         return page.root();

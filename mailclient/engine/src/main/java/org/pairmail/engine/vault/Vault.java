@@ -56,6 +56,11 @@ public final class Vault {
         return new Vault(profile, PassphraseLock.create(PURPOSE, passphrase));
     }
 
+    /** For made-up data. Nobody can open it again. */
+    public static Vault withRandomKey(Profile profile) {
+        return new Vault(profile, PassphraseLock.withRandomKey(PURPOSE));
+    }
+
     public static Vault unlock(Profile profile, char[] passphrase) throws IOException {
         return opened(profile, PassphraseLock.of(PURPOSE, Files.readAllBytes(profile.vaultFile()), passphrase));
     }
