@@ -5,6 +5,7 @@ import static org.pairmail.desktop.controls.Controls.styled;
 import atlantafx.base.theme.Styles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.css.PseudoClass;
@@ -42,6 +43,9 @@ final class SummaryCell extends ListCell<ListRow> {
     private static final int ROWS_AHEAD = 10;
 
     private final MailModel model;
+    private Optional<Content> drawn = Optional.empty();
+
+    private record Content(ListRow row, KnownPeople known) {}
 
     SummaryCell(MailModel model) {
         this.model = model;
@@ -62,6 +66,7 @@ final class SummaryCell extends ListCell<ListRow> {
     protected void updateItem(@Nullable ListRow row, boolean empty) {
         super.updateItem(row, empty);
         if (empty || row == null) {
+            drawn = Optional.empty();
             setGraphic(null);
             setAccessibleText(null);
             return;
@@ -69,9 +74,18 @@ final class SummaryCell extends ListCell<ListRow> {
         if (getIndex() >= getListView().getItems().size() - ROWS_AHEAD) {
             model.showOlder();
         }
+        // A list updates each cell several times for one change, and styling new nodes is most of what that change
+        // costs.
+        Optional<Content> content = Optional.of(new Content(row, model.people.get()));
+        if (!content.equals(drawn)) {
+            drawn = content;
+            draw(row, model.people.get());
+        }
+    }
+
+    private void draw(ListRow row, KnownPeople known) {
         ListedMail mail = row.mail();
         boolean unread = row.covered().stream().anyMatch(each -> !each.has(Flag.SEEN));
-        KnownPeople known = model.people.get();
         PersonLine who = mail.stored()
                 .filter(unused -> !row.outgoing())
                 .map(stored -> PersonLine.from(stored, known))
