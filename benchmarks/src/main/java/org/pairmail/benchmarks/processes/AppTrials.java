@@ -1,8 +1,12 @@
 package org.pairmail.benchmarks.processes;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.pairmail.core.io.PrivateFiles;
 import org.pairmail.support.PassphraseLock;
 
 /** The app in a real window. It says when it has drawn the passphrase's field and the list. */
@@ -45,10 +49,31 @@ final class AppTrials {
         }
     }
 
-    /** The caller measures and closes it. */
+    /** Unlocked, and with its list drawn. The caller measures and closes it. */
     Running idling() throws IOException, InterruptedException {
         Path profile = place.syncedProfile();
-        return new Running(display.showing(Workplace.command(profile, "app")));
+        // Without --verbose, which keeps the processor awake. The app logs the same in the profile.
+        Path logs = profile.resolve("logs");
+        if (Files.exists(logs)) {
+            PrivateFiles.deleteFolder(logs);
+        }
+        Running app = open(profile);
+        try {
+            app.await(FIELD_DRAWN, Duration.ofMillis(50), () -> hasLogged(logs, FIELD_DRAWN));
+            display.type(Workplace.PASSPHRASE);
+            Thread.sleep(TYPING_MILLIS);
+            display.pressReturn();
+            app.await(LIST_DRAWN, Duration.ofMillis(50), () -> hasLogged(logs, LIST_DRAWN));
+            return app;
+        } catch (IOException | InterruptedException e) {
+            app.close();
+            throw e;
+        }
+    }
+
+    private static boolean hasLogged(Path logs, String event) throws IOException {
+        Path log = logs.resolve("0-0.log");
+        return Files.exists(log) && Files.readString(log).contains(event);
     }
 
     /** From the first rows until the sync has come to rest. */
@@ -65,9 +90,9 @@ final class AppTrials {
         }
     }
 
-    private Running open(Path profile, String option) throws IOException {
-        ProcessBuilder command = display.showing(Workplace.command(profile, "app", option));
-        command.environment().remove("PAIRMAIL_PASSPHRASE");
+    private Running open(Path profile, String... options) throws IOException {
+        ProcessBuilder command = display.showing(Workplace.command(profile, "app"));
+        command.command().addAll(List.of(options));
         return new Running(command);
     }
 

@@ -62,10 +62,12 @@ final class MailCommandTrials {
     }
 
     /** The longest of the lists that run one after another while a first sync does. */
-    static double listDuringFirstSync(Workplace place) throws IOException {
+    static double listDuringFirstSync(Workplace place) throws IOException, InterruptedException {
         Path profile = place.newProfile();
         double longest = 0;
-        try (Running sync = new Running(Workplace.command(profile, "sync"))) {
+        try (Running sync = new Running(Workplace.command(profile, "sync", "--verbose"))) {
+            // Otherwise the first list might come first, and begin the sync itself.
+            sync.awaitOutput("logged in");
             do {
                 longest = Math.max(longest, Stopwatch.millisOf(Workplace.command(profile, "list"), SENDER));
             } while (sync.isAlive());

@@ -59,7 +59,7 @@ final class Goals {
                 1 / 1.1));
         goals.addAll(atScale());
         goals.addAll(BridgeGoals.all());
-        goals.addAll(ScimGoals.all());
+        goals.addAll(ImportGoals.all());
         goals.addAll(ConsoleGoals.all());
         goals.addAll(SenderProofGoals.against(firstContact("issue")));
         goals.addAll(GatewayTables.goals());
