@@ -59,11 +59,7 @@ final class Examination implements Closeable {
     private final Object mediumMail = new Object();
     private final AtomicReference<@Nullable Throwable> trouble = new AtomicReference<>();
     private final SearchIndex.Batch words = new SearchIndex.Batch();
-    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, work -> {
-        Thread thread = new Thread(work, "pairmail-examine");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Examination::newThread);
     private long bytes;
 
     interface Opening {
@@ -73,6 +69,14 @@ final class Examination implements Closeable {
     Examination(LocalStore store, Premises.Setting setting) throws IOException {
         this.store = store;
         this.setting = setting;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // The window and commands should go first, but nothing depends on it.
+    private static Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, "pairmail-examine");
+        thread.setDaemon(true);
+        thread.setPriority(Thread.MIN_PRIORITY);
+        return thread;
     }
 
     int count() {
