@@ -61,7 +61,7 @@ tune() {
       ;;
     sync) tuning="$late $priorities" ;;
     app | bridge)
-      tuning="$late_c2 $priorities -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40"
+      tuning="$late_c2 $priorities -XX:-UsePerfData -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40"
       # Or glibc keeps what the compilers and SQLite have freed.
       export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}" MALLOC_TRIM_THRESHOLD_="${MALLOC_TRIM_THRESHOLD_:-1048576}"
       collector='-XX:+UseG1GC -XX:MaxGCPauseMillis=30'
@@ -90,6 +90,6 @@ launch() {
   # The JVM's own log would go to standard output, into the data. A checksum of the archive would be read in full at each start.
   # shellcheck disable=SC2086 # The options are several words.
   exec "$java" -Xlog:disable --enable-native-access=ALL-UNNAMED -Dpairmail.launcher="$launcher" \
-    ${sqlite:+"$sqlite"} ${archive:+"-XX:SharedArchiveFile=$archive"} -XX:-VerifySharedSpaces -XX:-UsePerfData $tuning ${PAIRMAIL_JAVA_OPTS:-} \
+    ${sqlite:+"$sqlite"} ${archive:+"-XX:SharedArchiveFile=$archive"} -XX:-VerifySharedSpaces $tuning ${PAIRMAIL_JAVA_OPTS:-} \
     -cp "$class_path" org.pairmail.cli.Pairmail "$@"
 }
