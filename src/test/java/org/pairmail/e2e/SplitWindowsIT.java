@@ -183,7 +183,9 @@ class SplitWindowsIT extends FakeSplitCase {
 
             FxToolkit.cleanupStages();
             start(profile);
-            ui.type("#passphrase", new String(KeyServer.PASSPHRASE) + "\n");
+            // Not by a key: with no window manager, the display's focus can go with the window that has just closed.
+            ui.paste("#passphrase", new String(KeyServer.PASSPHRASE));
+            fire("#submit");
             ui.await("#accepted-h1");
             follow(holders.at(3).invite(Address.parse(ANN)));
             look("second-link", "#link-note");
