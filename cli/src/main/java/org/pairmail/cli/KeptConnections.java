@@ -22,6 +22,7 @@ final class KeptConnections implements AutoCloseable {
     private final Map<Account, Kept> kept = new HashMap<>();
     private boolean closed;
 
+    /** The time tells one wait of a connection from its next, which an earlier timer must not end. */
     private record Kept(AccountSync sync, long since) {}
 
     KeptConnections(MailService service) {

@@ -74,8 +74,7 @@ final class SummaryCell extends ListCell<ListRow> {
         if (getIndex() >= getListView().getItems().size() - ROWS_AHEAD) {
             model.showOlder();
         }
-        // A list updates each cell several times for one change, and styling new nodes is most of what that change
-        // costs.
+        // A list updates each cell several times for one change, and styling new nodes is slow.
         Optional<Content> content = Optional.of(new Content(row, model.people.get()));
         if (!content.equals(drawn)) {
             drawn = content;

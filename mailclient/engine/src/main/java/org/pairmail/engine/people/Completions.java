@@ -58,7 +58,7 @@ public final class Completions {
         for (Contacts.Correspondent one : met) {
             String address = one.person().address();
             if (one.heardFrom() || mistyped.doubtAbout(address).isEmpty()) {
-                Mailbox person = shown(one.person());
+                Mailbox person = known.shown(one.person());
                 correspondents.add(person);
                 if (one.uses() > 0) {
                     ranked.put(address, person);
@@ -66,7 +66,7 @@ public final class Completions {
             }
         }
         Stream.concat(inBook.stream(), listed.stream())
-                .forEach(address -> ranked.computeIfAbsent(address, unused -> shown(new Mailbox("", address))));
+                .forEach(address -> ranked.computeIfAbsent(address, unused -> known.shown(new Mailbox("", address))));
         addGroups();
         correspondents.forEach(person -> ranked.putIfAbsent(person.address(), person));
         Map<String, String> ownNames = new HashMap<>();
@@ -87,10 +87,6 @@ public final class Completions {
                         .toList());
     }
 
-    private Mailbox shown(Mailbox person) {
-        return new Mailbox(known.recipient(person).name(), person.address());
-    }
-
     /** Someone with several addresses gets a group's mail at the first. */
     private void addGroups() {
         Map<String, List<Mailbox>> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -107,7 +103,7 @@ public final class Completions {
 
     private void join(Map<String, List<Mailbox>> all, List<String> groups, String address) {
         if (!groups.isEmpty()) {
-            Mailbox person = shown(new Mailbox("", address));
+            Mailbox person = known.shown(new Mailbox("", address));
             groups.forEach(group ->
                     all.computeIfAbsent(group, unused -> new ArrayList<>()).add(person));
         }

@@ -173,6 +173,11 @@ public final class KnownPeople {
         return new ShownPerson(resembled.isPresent() || namesOwnDomain(name) ? "" : name, address, false, resembled);
     }
 
+    /** With the name that may be shown for that address. */
+    Mailbox shown(Mailbox person) {
+        return new Mailbox(recipient(person).name(), person.address());
+    }
+
     /** What is no address must not pass for a name, nor for the address that it would be without its hidden characters. */
     private static String unusable(String text) {
         return text.contains("@")

@@ -67,20 +67,16 @@ public final class MistypedAddresses {
         if (!known.ownDomains().contains(domain)) {
             return Spelling.nearest(domain, existing.keySet())
                     .map(meant -> existing.getOrDefault(meant, Map.of()).get(local))
-                    .map(near -> new Doubt(false, Optional.of(shown(near))));
+                    .map(near -> new Doubt(false, Optional.of(known.shown(near))));
         }
         Map<String, Mailbox> there = existing.getOrDefault(domain, Map.of());
         if (bases.stream().anyMatch(there::containsKey)) {
             return Optional.empty();
         }
         Optional<Mailbox> near =
-                Spelling.nearest(local, there.keySet()).map(there::get).map(this::shown);
+                Spelling.nearest(local, there.keySet()).map(there::get).map(known::shown);
         return known.hasDirectoryFor(address) || near.isPresent()
                 ? Optional.of(new Doubt(known.hasDirectoryFor(address), near))
                 : Optional.empty();
-    }
-
-    private Mailbox shown(Mailbox person) {
-        return new Mailbox(known.recipient(person).name(), person.address());
     }
 }
