@@ -1,5 +1,6 @@
 package org.pairmail.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -12,11 +13,14 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.pairmail.core.Address;
 import org.pairmail.engine.AccountWatcher;
 import org.pairmail.engine.mail.Draft;
 import org.pairmail.engine.net.ServerConnector;
+import org.pairmail.engine.outbox.Submissions;
 import org.pairmail.engine.store.MailFolder;
 import org.pairmail.support.Failure;
 
@@ -186,5 +190,21 @@ class MicrosoftIT extends HostedCase {
                     .isEqualTo("smtp-auth-off");
             assertThat(signIn.accessTokens).hasSize(1);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Grüße, ' BODY=8BITMIME'", "Greetings, ''"})
+    void plainMailIsDeclaredAsEightBitOnlyIfItIs(String text, String parameter) throws Exception {
+        String mail = "From: %s\r\nTo: dave@example.org\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n%s\r\n"
+                .formatted(ann.address(), text);
+        Submissions submissions = ann.service().outbox.submissions;
+        submissions.confirm(submissions.submit(
+                submissions.policy(ann.address(), true),
+                List.of(Address.parse("dave@example.org")),
+                mail.getBytes(UTF_8)));
+
+        ann.service().outbox.flush(ann.address());
+
+        assertThat(standIn.smtpCommands).contains("MAIL FROM:<" + ann.address() + ">" + parameter);
     }
 }

@@ -2,7 +2,6 @@ package org.pairmail.engine.net;
 
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
-import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
@@ -10,6 +9,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Objects;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
+import org.eclipse.angus.mail.smtp.SMTPMessage;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.pairmail.core.Outcome;
@@ -63,13 +63,16 @@ final class AngusSmtpSession implements SmtpSession {
     @Override
     public void send(SmtpMessage mail) throws IOException {
 
-        MimeMessage streamed = new MimeMessage((Session) null) {
+        SMTPMessage streamed = new SMTPMessage((Session) null) {
             @Override
             public void writeTo(OutputStream out, String[] ignored) throws IOException {
                 mail.content().writeTo(out);
                 socket.setSoTimeout(VERDICT_MILLIS);
             }
         };
+        if (mail.eightBit() && transport.supportsExtension("8BITMIME")) {
+            streamed.setMailExtension("BODY=8BITMIME");
+        }
         try {
             transport.sendMessage(streamed, SmtpAddresses.of(mail.recipients()));
         } catch (MessagingException | IllegalStateException failedOrDisconnected) {

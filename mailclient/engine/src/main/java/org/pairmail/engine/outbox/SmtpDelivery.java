@@ -57,13 +57,14 @@ final class SmtpDelivery {
                 List<String> recipients =
                         mail.recipients().stream().filter(waiting::contains).toList();
                 for (int first = 0; first < recipients.size(); first += RECIPIENTS_AT_ONCE) {
-                    long size = mail.size();
-                    smtp.check(addresses, size);
+                    SmtpMessage.Measure measure = mail.measure();
+                    smtp.check(addresses, measure.size());
                     transmit(
                             smtp,
                             new SmtpMessage(
                                     recipients.subList(first, Math.min(recipients.size(), first + RECIPIENTS_AT_ONCE)),
-                                    out -> mail.content().writeTo(progress.watching(out, size))));
+                                    out -> mail.content().writeTo(progress.watching(out, measure.size())),
+                                    measure.eightBit()));
                 }
             }
         }
@@ -71,11 +72,14 @@ final class SmtpDelivery {
 
     private void transmit(SmtpSession smtp, SmtpMessage mail) throws IOException {
         try {
-            smtp.send(new SmtpMessage(mail.recipients(), out -> {
-                mail.content().writeTo(out);
-                // The line that ends the mail follows. From then on the server may have taken it.
-                record.noteDoubt(mail.recipients(), NO_ANSWER);
-            }));
+            smtp.send(new SmtpMessage(
+                    mail.recipients(),
+                    out -> {
+                        mail.content().writeTo(out);
+                        // The line that ends the mail follows. From then on the server may have taken it.
+                        record.noteDoubt(mail.recipients(), NO_ANSWER);
+                    },
+                    mail.eightBit()));
         } catch (Failure failure) {
             boolean refused = failure.code() == ErrorCode.SEND_REFUSED;
             if (refused) {
