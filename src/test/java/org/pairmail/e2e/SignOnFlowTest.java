@@ -243,6 +243,19 @@ class SignOnFlowTest extends SignOnCase {
     }
 
     @Test
+    void theRevokeCommandSaysThatSignOnClosesOnlyWhileItIsOn() throws IOException {
+        enrol(name);
+        Cli cli = new Cli(server.folder);
+        String revoke = "kdc revoke --allow-weak --dir kdc " + email;
+
+        String whileOn = cli.inThisProcess(revoke);
+        setup().turnOff();
+
+        assertThat(whileOn).contains("kdc sign-on rebind " + email);
+        assertThat(cli.inThisProcess(revoke)).startsWith("Revoked").doesNotContain("sign-on");
+    }
+
+    @Test
     void theEnrolCommandSignsInByTheLink() throws Exception {
         CheapLock.newProfile(server.profile("profile")).close();
         Process enrol = new Cli(server.folder)

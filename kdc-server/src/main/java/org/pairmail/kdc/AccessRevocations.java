@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.pairmail.core.Address;
+import org.pairmail.kdc.signon.SignOnSettings;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.ConsoleRole;
@@ -115,6 +116,16 @@ public final class AccessRevocations {
                 .withId(id)
                 .orElseThrow(() -> new Failure(
                         ErrorCode.UNKNOWN_DEVICE, "no device has the id " + id + "; see: pairmail kdc devices"));
+    }
+
+    /** Whether revoking any device of that person keeps them from a sign-on that they could otherwise use. */
+    public boolean closesSignOnFor(Address person) throws IOException {
+        return kdc.database.read(transaction -> SignOnSettings.in(transaction).isPresent()
+                && transaction
+                        .addresses
+                        .find(person.toString())
+                        .filter(row -> row.kind() == AddressRow.Kind.MEMBER)
+                        .isPresent());
     }
 
     /** With the devices that descend from it, but for those whose ids are in {@code keep}. */

@@ -40,9 +40,10 @@ final class RevokeCommand extends WithdrawingCommand {
         fields.set("revoked", tree(idsOf(done.devices())));
         fields.set("invitedByIt", tree(target.contains("@") ? List.of() : idsOf(done.kept())));
         fields.set("keywordKeysReplaced", tree(done.keywordKeys()));
+        Address person = Address.parse(
+                target.contains("@") ? target : done.devices().get(0).address());
         printWithdrawn(
-                Address.parse(
-                        target.contains("@") ? target : done.devices().get(0).address()),
+                person,
                 "Revoked "
                         + (done.devices().isEmpty()
                                 ? "no device"
@@ -53,7 +54,11 @@ final class RevokeCommand extends WithdrawingCommand {
                         + ". " + done.expiry().describe()
                         + (done.keywordKeys().isEmpty()
                                 ? ""
-                                : "\nReplaced the keyword key of " + String.join(", ", done.keywordKeys()) + "."),
+                                : "\nReplaced the keyword key of " + String.join(", ", done.keywordKeys()) + ".")
+                        + (revocations.closesSignOnFor(person)
+                                ? "\nSign-on is closed for this person. To open it again: pairmail kdc sign-on rebind "
+                                        + person
+                                : ""),
                 fields);
     }
 

@@ -24,7 +24,6 @@ import org.pairmail.kdc.console.web.Pages;
 import org.pairmail.kdc.console.web.Permission;
 import org.pairmail.kdc.console.web.Request;
 import org.pairmail.kdc.console.web.Response;
-import org.pairmail.kdc.signon.SignOnSettings;
 import org.pairmail.kdc.store.AddressRow;
 import org.pairmail.kdc.store.DeviceRow;
 import org.pairmail.kdc.store.Listing;
@@ -86,8 +85,7 @@ final class WithdrawalActs {
                     + ", which the person goes on holding.");
         }
         follows.add(coming.expiry().describe());
-        if (coming.row().kind() == AddressRow.Kind.MEMBER
-                && request.kdc.database.read(SignOnSettings::in).isPresent()) {
+        if (request.administration().revocations().closesSignOnFor(Address.parse(person))) {
             follows.add("Sign-on closes for this person until an owner rebinds their address,"
                     + " since whoever has the device may have the login too.");
         }
