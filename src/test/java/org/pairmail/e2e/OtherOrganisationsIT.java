@@ -150,7 +150,9 @@ class OtherOrganisationsIT extends ProviderCase {
             byte[] text = SECRET.getBytes(ISO_8859_1);
             String send = "send --allow-weak -s Offer --to " + pat;
 
-            cli.pipe(text, send).failsWith("outside-realm");
+            Run refused = cli.pipe(text, send);
+            refused.failsWith("outside-realm");
+            assertThat(refused.err()).contains("give --add-partners");
             cli.pipe(text, send + " --add-partners").succeeds();
 
             assertThat(Files.readString(mail.awaitInbox(pat, 1).get(0), ISO_8859_1))

@@ -170,7 +170,7 @@ final class SendCommand extends MailCommand {
             report = session.send(account, draft.withAttachments(files), plain, queue, caller().progress());
         } catch (IOException e) {
             session.abandonUnlessQueued();
-            throw e;
+            throw withAdvice(e, service, account);
         }
         // A word to the key server now would tell it who has just written.
         if (anonymous) {
@@ -184,6 +184,19 @@ final class SendCommand extends MailCommand {
         service.keyring.keepPairKeys();
         ContactsCommand.warnOfMistyped(
                 this, service, report.delivery().recipientStates().keySet());
+    }
+
+    private IOException withAdvice(IOException thrown, MailService service, String account) {
+        return thrown instanceof Failure failure
+                        && failure.code() == ErrorCode.OUTSIDE_REALM
+                        && !addPartners
+                        && !anonymous
+                        && new NewPartners(service.keyring, account).areAllowed()
+                ? new Failure(
+                        failure.code(),
+                        failure.getMessage() + "; to invite them as a partner, give --add-partners",
+                        failure)
+                : thrown;
     }
 
     private void addPartners(MailService service, Addressing addressing) throws IOException {
