@@ -28,9 +28,11 @@ import org.pairmail.core.Address;
 import org.pairmail.core.MasterKey;
 import org.pairmail.core.MemberKey;
 import org.pairmail.core.Sealer;
+import org.pairmail.core.io.PrivateFiles;
 import org.pairmail.engine.MailService;
 import org.pairmail.engine.store.LocalStore;
 import org.pairmail.engine.store.MailChanges;
+import org.pairmail.engine.store.SearchIndex;
 import org.pairmail.engine.sync.AccountSync;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.engine.vault.Vault;
@@ -117,6 +119,31 @@ class SyncCostTest extends EnrolledDevicesCase {
         // Selecting, flags and headers; then selecting and the body.
         assertThat(requestsOfASync()).isEqualTo(idle + 5);
         assertThat(laptop.found("harbour")).containsExactly("m0");
+    }
+
+    private void index(long id, int words) throws IOException {
+        String text = random.longs(words).mapToObj(Long::toHexString).collect(Collectors.joining(" "));
+        try (SearchIndex.Batch batch = new SearchIndex.Batch()) {
+            batch.add(new SearchIndex.Words(id, LONG_AGO, "", "", "", text, false));
+            laptop.service().store().index.add(batch);
+        }
+    }
+
+    @Test
+    void singleMailsDoNotRewriteTheLargePartsOfTheIndex() throws IOException {
+        for (int id = 0; id < 5; id++) {
+            index(id, 25_000);
+        }
+        Path folder = laptop.service().store().folder.resolve("index");
+        List<Path> large = PrivateFiles.listed(folder).stream()
+                .filter(file -> file.toFile().length() > 100_000)
+                .toList();
+
+        for (int id = 5; id < 30; id++) {
+            index(id, 10);
+        }
+
+        assertThat(large).hasSize(5).allMatch(Files::exists);
     }
 
     @Test

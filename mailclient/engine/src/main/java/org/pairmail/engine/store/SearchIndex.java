@@ -29,6 +29,7 @@ import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.NoMergePolicy;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.index.TieredMergePolicy;
 import org.apache.lucene.search.FieldDoc;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
@@ -51,6 +52,9 @@ public final class SearchIndex {
 
     private static final String ID = "id";
     private static final int MAX_TEXT_LENGTH = 500_000;
+
+    /** Smaller segments count as this large. At Lucene's own 2 MB, one mail is merged with thousands, and waits seconds for that. */
+    private static final double SMALLEST_SEGMENT_MIB = 0.05;
 
     private final Path folder;
     private final StoreCipher cipher;
@@ -129,6 +133,7 @@ public final class SearchIndex {
 
     private static IndexWriterConfig configWith(Analyzer analyzer) {
         return new IndexWriterConfig(analyzer)
+                .setMergePolicy(new TieredMergePolicy().setFloorSegmentMB(SMALLEST_SEGMENT_MIB))
                 .setMergeScheduler(new SerialMergeScheduler())
                 .setCommitOnClose(false);
     }
