@@ -30,6 +30,7 @@ import org.pairmail.engine.store.OutgoingSummary;
 import org.pairmail.engine.sync.AccountSync;
 import org.pairmail.engine.vault.Account;
 import org.pairmail.engine.vault.Profile;
+import org.pairmail.support.Failure;
 
 /** No mail or draft is lost, and none is sent twice unasked. */
 class FaultsIT extends MailCase {
@@ -231,8 +232,8 @@ class FaultsIT extends MailCase {
         assertThat(ann.found("needle")).containsExactly("good");
     }
 
-    @Test
-    void aMailWhoseHeadersTheServerCannotReadBlocksNoOther() throws Exception {
+    /** Returns the permissions that it had. */
+    private Set<PosixFilePermission> plantAnUnreadableMailBetweenTwo() throws Exception {
         plant("older", 3, "", "");
         plant("unreadable", 2, "X-Padding: " + "x".repeat(500) + "\n", "");
         plant("newer", 1, "", "");
@@ -242,6 +243,31 @@ class FaultsIT extends MailCase {
                 .orElseThrow();
         Set<PosixFilePermission> usual = Files.getPosixFilePermissions(damaged);
         Files.setPosixFilePermissions(damaged, Set.of());
+        return usual;
+    }
+
+    @Test
+    void theNextUserOfAConnectionHearsOfAMailThatIsLeftOut() throws Exception {
+        plantAnUnreadableMailBetweenTwo();
+        List<String> heard = new ArrayList<>();
+        try (AccountSync sync = ann.connect(new ArrayList<>())) {
+            sync.headers(box -> true);
+            sync.reportTo(new AccountSync.Listener() {
+                @Override
+                public void refused(Failure failure) {
+                    heard.add(failure.getMessage());
+                }
+            });
+
+            sync.headers(box -> true);
+        }
+
+        assertThat(heard).singleElement().asString().contains("is left out");
+    }
+
+    @Test
+    void aMailWhoseHeadersTheServerCannotReadBlocksNoOther() throws Exception {
+        Set<PosixFilePermission> usual = plantAnUnreadableMailBetweenTwo();
         List<String> heard = new ArrayList<>();
         try (AccountSync sync = ann.connect(heard)) {
             sync.everything();

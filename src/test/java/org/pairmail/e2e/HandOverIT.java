@@ -173,4 +173,15 @@ class HandOverIT extends SubmissionCase {
         assertThat(run.text()).contains("Later");
         assertThat(run.err()).isEmpty();
     }
+
+    @Test
+    void aConnectionFromBeforeTheComputerSleptIsNotUsed() throws Exception {
+        cli.run("list --allow-weak").succeeds();
+        int logins = server.logins;
+        kdc.clock.now = kdc.clock.now.plusSeconds(600);
+
+        cli.run("list --allow-weak").succeeds();
+
+        assertThat(server.logins).isEqualTo(logins + 1);
+    }
 }

@@ -2,6 +2,7 @@ package org.pairmail.cli;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +24,7 @@ final class KeptConnections implements AutoCloseable {
     private boolean closed;
 
     /** The time tells one wait of a connection from its next, which an earlier timer must not end. */
-    private record Kept(AccountSync sync, long since) {}
+    private record Kept(AccountSync sync, Instant since) {}
 
     KeptConnections(MailService service) {
         this.service = service;
@@ -61,12 +62,21 @@ final class KeptConnections implements AutoCloseable {
         }
     }
 
+    private Instant now() {
+        return service.vault.profile.clock().instant();
+    }
+
     private synchronized Optional<AccountSync> take(Account account) {
+        // The timer stands still while the computer sleeps.
+        Kept waiting = kept.get(account);
+        if (waiting != null && now().isAfter(waiting.since.plus(KEPT_FOR))) {
+            dropUnlessUsed(account, waiting);
+        }
         return Optional.ofNullable(kept.remove(account)).map(Kept::sync);
     }
 
     private synchronized boolean keep(Account account, AccountSync sync) {
-        Kept entry = new Kept(sync, System.nanoTime());
+        Kept entry = new Kept(sync, now());
         if (closed || kept.putIfAbsent(account, entry) != null) {
             return false;
         }

@@ -91,11 +91,19 @@ public final class AccountSync implements AutoCloseable {
         rules = new RuleRunner(context, reading, account);
     }
 
-    /** For when the connection passes to another piece of work. The listener so far hears the server's last alerts. */
+    /** For when the connection passes to another piece of work, which must find it as a new one. The listener so far hears the server's last alerts. */
     public void reportTo(Listener next) {
         tellAlerts();
         toldAlerts.clear();
+        forgetRefusals();
         listener = next;
+    }
+
+    private void forgetRefusals() {
+        refusedDrafts.clear();
+        damaged.clear();
+        toldOfFolders = List.of();
+        unchanged.tryAgain();
     }
 
     /** How long a wait for a busy server may be, where nobody is watching for the result. {@code waiting} hears of each. */
@@ -130,11 +138,8 @@ public final class AccountSync implements AutoCloseable {
     }
 
     public void retryUnopenedMail() throws IOException {
-        refusedDrafts.clear();
-        damaged.clear();
-        toldOfFolders = List.of();
+        forgetRefusals();
         store.uploads.retryRefused(account);
-        unchanged.tryAgain();
         store.premises.retryOthers(MailRow.Stage.UNOPENED);
         retryDelayedMail();
     }
