@@ -31,12 +31,12 @@ class WindowWarmUpIT extends WindowCase {
             await(
                     "the warm-up's end",
                     () -> deleted.pollEvents().stream()
-                            .anyMatch(event -> event.context().equals(Path.of("sample"))));
+                            .anyMatch(event -> event.context().equals(Path.of(".pairmail-warm-up"))));
             assertThat(Windows.onUi(() -> List.copyOf(Window.getWindows()))).containsExactly(stage);
         }
         ui.type("#passphrase", Cli.PASSPHRASE + "\n");
 
         ui.await("No mail yet");
-        assertThat(profile.localFolder().resolve("sample")).doesNotExist();
+        assertThat(profile.localFolder().resolve(".pairmail-warm-up")).doesNotExist();
     }
 }

@@ -27,7 +27,7 @@ public final class SampleProfile implements AutoCloseable {
 
     /** It is kept inside {@code real}, where it takes the place of one that a killed program has left. */
     public SampleProfile(Profile real) throws IOException {
-        Path folder = real.localFolder().resolve("sample");
+        Path folder = real.localFolder().resolve(".pairmail-warm-up");
         if (Files.exists(folder)) {
             PrivateFiles.deleteFolder(folder);
         }
