@@ -3,6 +3,8 @@ package org.pairmail.desktop.list;
 import static org.pairmail.desktop.controls.Controls.styled;
 
 import atlantafx.base.theme.Styles;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +47,8 @@ final class SummaryCell extends ListCell<ListRow> {
     private final MailModel model;
     private Optional<Content> drawn = Optional.empty();
 
-    private record Content(ListRow row, KnownPeople known) {}
+    /** A mail of today shows its time, and any other its date. */
+    private record Content(ListRow row, KnownPeople known, LocalDate today) {}
 
     SummaryCell(MailModel model) {
         this.model = model;
@@ -75,7 +78,8 @@ final class SummaryCell extends ListCell<ListRow> {
             model.showOlder();
         }
         // A list updates each cell several times for one change, and styling new nodes is slow.
-        Optional<Content> content = Optional.of(new Content(row, model.people.get()));
+        Optional<Content> content =
+                Optional.of(new Content(row, model.people.get(), LocalDate.now(ZoneId.systemDefault())));
         if (!content.equals(drawn)) {
             drawn = content;
             draw(row, model.people.get());
