@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.control.Button;
@@ -44,6 +45,9 @@ import org.pairmail.support.Failure;
 
 /** Accounts, keys, other organisations, and this device's own settings. */
 public final class SettingsPage {
+    private static final PseudoClass NARROW = PseudoClass.getPseudoClass("narrow");
+    private static final double ROOMY_WIDTH = 1000;
+
     private final MailModel model;
     private final MailService service;
     private final Consumer<Parent> navigate;
@@ -63,6 +67,8 @@ public final class SettingsPage {
         keys = new KeySections(model, sections);
         rules = new RuleSections(model, sections, navigate, this::open);
         tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+        tabs.widthProperty()
+                .subscribe(width -> tabs.pseudoClassStateChanged(NARROW, width.doubleValue() < ROOMY_WIDTH));
         for (String name :
                 List.of("accounts", "rules", "bridge", "keys", "realms", "keywords", "anonymous", "device")) {
             Tab tab = new Tab(Messages.of("settings.tab." + name));
