@@ -28,10 +28,12 @@ import org.pairmail.engine.vault.Account;
 import org.pairmail.engine.vault.Profile;
 import org.pairmail.gateway.Gateway;
 import org.pairmail.gateway.config.GatewayFolder;
+import org.pairmail.kdc.AccessGrants;
 import org.pairmail.kdc.Administration;
 import org.pairmail.kdc.Administrators;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.ServerSecrets;
+import org.pairmail.kdc.ValidationErrors;
 import org.pairmail.kdc.console.ConsoleServer;
 import org.pairmail.kdc.http.KdcServer;
 import org.pairmail.kdc.split.Plan;
@@ -62,9 +64,18 @@ final class Office implements AutoCloseable {
     /** The realm's only one, or one of its holders. */
     record KeyServer(Kdc kdc, ServerSecrets secrets, KdcServer server) {
         Invitation invite(Address address) throws IOException {
+            return invite(address, "");
+        }
+
+        /** The name goes into the directory. */
+        Invitation invite(Address address, String name) throws IOException {
             return Invitation.parse(Administration.local(kdc)
                     .grants()
-                    .invite(address, Duration.ofHours(1))
+                    .invite(
+                            List.of(new AccessGrants.Invitee(address, "", name)),
+                            AccessGrants.Terms.usual(Duration.ofHours(1)),
+                            new ValidationErrors())
+                    .get(0)
                     .toLine());
         }
     }
@@ -144,7 +155,7 @@ final class Office implements AutoCloseable {
     synchronized MailService hire(String name, String login, PrintWriter out) throws IOException {
         Address address = Address.parse(login + "@" + DOMAIN);
         MailService person = newDevice(login);
-        person.keyring.enrol(keyServers.get(0).invite(address), "Demo");
+        person.keyring.enrol(keyServers.get(0).invite(address, name), "Demo");
         giveAccount(person, address, name);
         out.println("Enrolled " + address + " with an invitation.");
         return person;
