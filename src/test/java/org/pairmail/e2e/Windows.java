@@ -13,6 +13,7 @@ import javafx.scene.Node;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.robot.Robot;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -80,7 +81,9 @@ final class Windows implements AutoCloseable {
         robot.targetWindow(control).write(text.strip().substring(pasted), 1);
 
         if (text.endsWith("\n")) {
-            press(KeyCode.ENTER);
+            // Sent to the field as the letters are, since a display may not have given a new window the keyboard yet.
+            robot.interact(() -> control.fireEvent(
+                    new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.ENTER, false, false, false, false)));
         }
     }
 
