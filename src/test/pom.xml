@@ -175,11 +175,23 @@
 
   <profiles>
     <profile>
-      <!-- Real windows on the display that DISPLAY names. -->
+      <!-- Real windows, on the displays that src/test/with-displays starts. -->
       <id>display</id>
       <properties>
         <window.jvm>-Dtestfx.headless=false</window.jvm>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <DISPLAY>:18${surefire.forkNumber}</DISPLAY>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -1,19 +1,18 @@
 package org.pairmail.e2e;
 
 import java.io.File;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
 import javafx.scene.robot.Robot;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -33,7 +32,6 @@ import org.testfx.util.WaitForAsyncUtils;
 final class Windows implements AutoCloseable {
     private static boolean fontsPrepared;
 
-    private FileChannel displayLock;
     final FxRobot robot = new FxRobot();
 
     Windows() throws Exception {
@@ -41,12 +39,6 @@ final class Windows implements AutoCloseable {
         if (!Boolean.getBoolean("testfx.headless")) {
             Needs.library("libgtk-3.so", "libgtk-3-0");
             Needs.library("libXtst.so", "libxtst6");
-            // Tests run in two processes, and a real display has one mouse.
-            displayLock = FileChannel.open(
-                    Path.of(System.getProperty("pairmail.root"), "target/display.lock"),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.WRITE);
-            displayLock.lock();
         }
         prepareFonts();
         FxToolkit.registerPrimaryStage();
@@ -103,6 +95,18 @@ final class Windows implements AutoCloseable {
 
     /** By its place, since a list makes its labels anew whenever it changes. */
     void click(String selectorOrText) throws Exception {
+        Point2D place = centreOf(selectorOrText);
+        Point2D pointer;
+        // A notice that appears while the pointer travels may move the control.
+        do {
+            pointer = place;
+            robot.moveTo(pointer);
+            place = centreOf(selectorOrText);
+        } while (!place.equals(pointer));
+        robot.clickOn(MouseButton.PRIMARY);
+    }
+
+    private Point2D centreOf(String selectorOrText) throws Exception {
         Node node = await(selectorOrText);
         Bounds place = onUi(() -> {
             if (node.getScene() == null) {
@@ -113,11 +117,10 @@ final class Windows implements AutoCloseable {
             return node.localToScreen(node.getLayoutBounds());
         });
         if (place == null) {
-            click(selectorOrText);
-        } else {
-            WaitForAsyncUtils.waitForFxEvents();
-            robot.clickOn(place.getCenterX(), place.getCenterY());
+            return centreOf(selectorOrText);
         }
+        WaitForAsyncUtils.waitForFxEvents();
+        return new Point2D(place.getCenterX(), place.getCenterY());
     }
 
     /** Saves each open window for a person to look at, if the property {@code shots} names a folder. */
@@ -208,8 +211,6 @@ final class Windows implements AutoCloseable {
 
     @Override
     public void close() throws Exception {
-        try (FileChannel held = displayLock) {
-            FxToolkit.cleanupStages();
-        }
+        FxToolkit.cleanupStages();
     }
 }
