@@ -69,10 +69,10 @@ class KdcFormatsIT {
                 KdcServer server =
                         KdcServer.start(kdc, kdc.unlock(KeyServer.PASSPHRASE), ServerOptions.onLoopback(0))) {
             long period = kdc.realm().periodAt(then.now);
-            Address gateway = Address.parse("desk@example.test");
+            Address desk = Address.parse("desk@example.test");
             List<String> outcomes = new ArrayList<>();
             for (String each : List.of("ann", "phone", "bob", "sue", "lea")) {
-                outcomes.add(codeOf(() -> device(kdc, server, each).fetch(gateway, period)));
+                outcomes.add(codeOf(() -> device(kdc, server, each).fetch(desk, period)));
             }
             assertThat(outcomes).containsExactly("success", "refused", "not-yours", "suspended", "refused");
             assertThat(kdc.database.read(Transaction::checkRows)).isZero();

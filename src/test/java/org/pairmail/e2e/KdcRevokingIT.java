@@ -98,7 +98,7 @@ class KdcRevokingIT extends KdcCase {
         KdcClient bob = server.client("bob");
         server.grants().share(at("desk"), List.of(at("ann"), at("bob")));
         KdcKeywords.Own before = KdcKeywords.turnOn(server, stolen, "ann", "private");
-        KdcKeywords.Own gateway = KdcKeywords.turnOn(server, bob, "desk", "open");
+        KdcKeywords.Own desk = KdcKeywords.turnOn(server, bob, "desk", "open");
         KdcKeywords.Own bobs = KdcKeywords.turnOn(server, bob, "bob", "open");
         MemberKey periodKey = stolen.fetch(at("ann"), first);
 
@@ -109,7 +109,7 @@ class KdcRevokingIT extends KdcCase {
         assertThat(list)
                 .hasLineCount(3)
                 .contains(after.id(), own(bob, "desk").id(), bobs.id())
-                .doesNotContain(before.id(), gateway.id());
+                .doesNotContain(before.id(), desk.id());
         assertThat(codeOf(() -> bob.request("GET", "/v1/keyword-keys/" + before.id(), Map.of())))
                 .isEqualTo("not-yours");
         assertThat(List.of(after.mode(), own(bob, "desk").mode())).containsExactly("private", "open");

@@ -179,7 +179,7 @@ final class KeyServer implements AutoCloseable {
 
     List<AuditEntry> audit() throws IOException {
         List<AuditEntry> entries = new ArrayList<>();
-        kdc.database.change(transaction -> transaction.audit.requestContext(entries::add));
+        kdc.database.change(transaction -> transaction.audit.visit(entries::add));
         return entries;
     }
 

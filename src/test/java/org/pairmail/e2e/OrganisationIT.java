@@ -264,8 +264,8 @@ class OrganisationIT {
             replies.add(KeyServer.raw(kdc.url(), "POST", "/v1/codes", "", Map.of("address", address))
                     .text());
         }
-        List<Path> outgoingMails = mail.awaitInbox("bob", 2);
-        String code = Files.readString(outgoingMails.get(0))
+        List<Path> arrived = mail.awaitInbox("bob", 2);
+        String code = Files.readString(arrived.get(0))
                 .lines()
                 .filter(line -> line.matches(" +[A-Z2-7-]{55}"))
                 .findFirst()
@@ -289,8 +289,8 @@ class OrganisationIT {
                         .succeeds()
                         .text())
                 .startsWith("Enrolled bob@example.test");
-        assertThat(codeOf(() ->
-                        KeyServer.enrolDevice(bob.withCode(Files.readString(outgoingMails.get(1)), KeyServer.OPTIONS))))
+        assertThat(codeOf(
+                        () -> KeyServer.enrolDevice(bob.withCode(Files.readString(arrived.get(1)), KeyServer.OPTIONS))))
                 .isEqualTo("refused");
         bob.requestCode();
         assertThat(codeOf(bob::requestCode)).isEqualTo("rate-limited");

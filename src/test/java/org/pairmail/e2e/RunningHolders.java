@@ -145,7 +145,7 @@ final class RunningHolders implements AutoCloseable {
 
         List<AuditEntry> audit() throws IOException {
             List<AuditEntry> entries = new ArrayList<>();
-            kdc.database.change(transaction -> transaction.audit.requestContext(entries::add));
+            kdc.database.change(transaction -> transaction.audit.visit(entries::add));
             return entries;
         }
     }

@@ -50,7 +50,7 @@ class SetupIT extends MailCase {
         provider.close();
     }
 
-    private static int requestContext(String page) throws IOException {
+    private static int get(String page) throws IOException {
         return ((HttpURLConnection) URI.create(page).toURL().openConnection()).getResponseCode();
     }
 
@@ -68,10 +68,10 @@ class SetupIT extends MailCase {
         BufferedReader said = setUp.inputReader(UTF_8);
         String page =
                 said.lines().filter(line -> line.startsWith("http")).findFirst().orElseThrow();
-        assertThat(requestContext(URLDecoder.decode(page.replaceAll(".*redirect_uri=([^&]*).*", "$1"), UTF_8)
+        assertThat(get(URLDecoder.decode(page.replaceAll(".*redirect_uri=([^&]*).*", "$1"), UTF_8)
                         + "?code=forged&state=guess"))
                 .isEqualTo(400);
-        assertThat(requestContext(page)).isEqualTo(200);
+        assertThat(get(page)).isEqualTo(200);
         assertThat(said.lines()).anyMatch(line -> line.endsWith("(OAuth2)"));
         assertThat(setUp.waitFor()).isZero();
 

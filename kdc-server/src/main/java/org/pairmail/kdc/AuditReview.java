@@ -64,7 +64,7 @@ public final class AuditReview {
             out.write(String.join(",", AuditEntry.FIELD_NAMES) + System.lineSeparator());
         }
         kdc.database.read(transaction -> {
-            transaction.audit.requestContext(entry -> {
+            transaction.audit.visit(entry -> {
                 if (wanted.test(entry)) {
                     out.write((json ? jsonOf(entry) : csvOf(entry)) + System.lineSeparator());
                 }

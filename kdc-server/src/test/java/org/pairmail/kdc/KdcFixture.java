@@ -104,7 +104,7 @@ abstract class KdcFixture {
 
     static List<AuditEntry> auditOf(Kdc kdc) throws IOException {
         List<AuditEntry> entries = new ArrayList<>();
-        kdc.database.change(transaction -> transaction.audit.requestContext(entries::add));
+        kdc.database.change(transaction -> transaction.audit.visit(entries::add));
         return entries;
     }
 

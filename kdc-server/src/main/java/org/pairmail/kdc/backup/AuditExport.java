@@ -74,10 +74,10 @@ final class AuditExport {
         return firstNumber;
     }
 
-    void requestContext(AuditLog.Visitor visitor) throws IOException {
+    void visit(AuditLog.Visitor visitor) throws IOException {
         read(entry -> {
             try {
-                visitor.requestContext(entry);
+                visitor.visit(entry);
                 return true;
             } catch (Failure failure) {
                 throw new Failure(failure.code(), file + ": " + failure.getMessage(), failure);

@@ -70,7 +70,7 @@ public final class CatchUp {
         exports.sort(Comparator.comparingLong(AuditExport::firstNumber));
         LaterLog log = new LaterLog(restoration, kdc.realm().id());
         for (AuditExport export : exports) {
-            export.requestContext(log);
+            export.visit(log);
         }
         if (restoration.behind() && log.end().equals(restoration.head())) {
             throw new Failure(

@@ -40,7 +40,7 @@ final class LaterLog implements AuditLog.Visitor {
     }
 
     @Override
-    public void requestContext(AuditEntry entry) throws Failure {
+    public void visit(AuditEntry entry) throws Failure {
         empty = false;
         if (entry.number() <= reached.number()) {
             checkRepeat(entry);

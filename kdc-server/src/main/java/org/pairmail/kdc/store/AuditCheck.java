@@ -17,7 +17,7 @@ public final class AuditCheck implements AuditLog.Visitor {
 
     public static AuditHead of(Transaction transaction, List<AuditHead> expected) throws IOException {
         AuditCheck check = new AuditCheck(expected);
-        transaction.audit.requestContext(check);
+        transaction.audit.visit(check);
         if (!check.end().equals(transaction.audit.head())) {
             throw broken("it ends at entry " + check.reached.number() + ", which is not the last one that was written");
         }
@@ -25,7 +25,7 @@ public final class AuditCheck implements AuditLog.Visitor {
     }
 
     @Override
-    public void requestContext(AuditEntry entry) throws Failure {
+    public void visit(AuditEntry entry) throws Failure {
         if (entry.number() != reached.number() + 1) {
             throw broken("entry " + (reached.number() + 1) + " is missing");
         }

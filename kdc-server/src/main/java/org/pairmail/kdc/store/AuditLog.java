@@ -25,7 +25,7 @@ public final class AuditLog {
     private final Instant now;
 
     public interface Visitor {
-        void requestContext(AuditEntry entry) throws IOException;
+        void visit(AuditEntry entry) throws IOException;
     }
 
     AuditLog(Handle handle, AuthenticatedRows rows, Instant now) {
@@ -68,13 +68,13 @@ public final class AuditLog {
     }
 
     /** In order, and in constant memory. */
-    public void requestContext(Visitor visitor) throws IOException {
+    public void visit(Visitor visitor) throws IOException {
         try (ResultIterator<AuditEntry> entries = handle.select("SELECT * FROM audit ORDER BY number")
                 .setFetchSize(ROWS_AT_A_TIME)
                 .map((row, context) -> entryIn(row))
                 .iterator()) {
             while (entries.hasNext()) {
-                visitor.requestContext(entries.next());
+                visitor.visit(entries.next());
             }
         }
     }

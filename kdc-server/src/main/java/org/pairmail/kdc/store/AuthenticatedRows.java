@@ -27,7 +27,7 @@ final class AuthenticatedRows {
     private final Set<String> forged;
 
     interface Visitor<E extends Exception> {
-        void requestContext(RowValues row) throws E;
+        void visit(RowValues row) throws E;
     }
 
     private record Stored(RowValues row, String mac) {}
@@ -89,17 +89,17 @@ final class AuthenticatedRows {
 
     List<RowValues> all(Table table) {
         List<RowValues> rows = new ArrayList<>();
-        requestContext(table, rows::add);
+        visit(table, rows::add);
         return rows;
     }
 
     /** In constant memory. */
-    <E extends Exception> void requestContext(Table table, Visitor<E> visitor) throws E {
+    <E extends Exception> void visit(Table table, Visitor<E> visitor) throws E {
         try (ResultIterator<Stored> all = scan(table)) {
             while (all.hasNext()) {
                 Stored stored = all.next();
                 if (isAuthentic(stored, true)) {
-                    visitor.requestContext(stored.row);
+                    visitor.visit(stored.row);
                 }
             }
         }

@@ -210,8 +210,8 @@ public final class Database implements AutoCloseable {
                     database.snapshot(),
                     transaction -> {
                         AtomicReference<AuditHead> last = new AtomicReference<>(AuditHead.EMPTY);
-                        transaction.audit.requestContext(entry -> {
-                            visitor.requestContext(entry);
+                        transaction.audit.visit(entry -> {
+                            visitor.visit(entry);
                             last.set(new AuditHead(entry.number(), entry.hash()));
                         });
                         if ((sameRowKey || earlierKey.isPresent())

@@ -89,7 +89,7 @@ public final class DatabaseDump {
             Set<String> settings = new HashSet<>();
             Set<String> addresses = new HashSet<>();
             for (Table table : TABLES) {
-                transaction.rows.requestContext(table, row -> {
+                transaction.rows.visit(table, row -> {
                     if (table == Table.SETTINGS) {
                         settings.add(row.text("name"));
                     } else if (table == Table.ADDRESSES) {
@@ -105,7 +105,7 @@ public final class DatabaseDump {
             }
             transaction.addresses.requireAllAmong(addresses);
             transaction.withdrawals.check();
-            transaction.audit.requestContext(entry -> writeRow(
+            transaction.audit.visit(entry -> writeRow(
                     out,
                     AUDIT,
                     AuditEntry.FIELD_NAMES,

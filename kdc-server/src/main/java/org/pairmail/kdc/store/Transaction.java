@@ -60,7 +60,7 @@ public final class Transaction {
 
     /** Verifies every row, and that none is gone whose absence could give access. Returns how many are forged. */
     public int checkRows() {
-        Stream.of(Table.values()).forEach(table -> rows.requestContext(table, row -> {}));
+        Stream.of(Table.values()).forEach(table -> rows.visit(table, row -> {}));
         Settings.REQUIRED.forEach(settings::require);
         addresses.requireAllAmong(
                 addresses.all().stream().map(AddressRow::address).collect(Collectors.toSet()));

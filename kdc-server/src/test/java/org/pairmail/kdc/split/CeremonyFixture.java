@@ -123,7 +123,7 @@ abstract class CeremonyFixture {
     List<String> log(String name) throws IOException {
         List<String> entries = new ArrayList<>();
         try (Kdc kdc = open(name)) {
-            kdc.database.change(transaction -> transaction.audit.requestContext(
+            kdc.database.change(transaction -> transaction.audit.visit(
                     entry -> entries.add(entry.actor() + " " + entry.action() + " " + entry.detail())));
         }
         return entries;

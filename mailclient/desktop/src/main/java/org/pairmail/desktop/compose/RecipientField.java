@@ -21,7 +21,7 @@ final class RecipientField extends TextField {
 
     private final ObservableValue<Completions> completions;
     private final ContextMenu offers = new ContextMenu();
-    private boolean queries;
+    private boolean browsing;
 
     RecipientField(ObservableValue<Completions> completions) {
         this.completions = completions;
@@ -29,8 +29,8 @@ final class RecipientField extends TextField {
         focusedProperty().addListener((property, before, now) -> offers.hide());
         // An open menu gets the keys first.
         offers.getScene().addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            queries |= key.getCode() == KeyCode.DOWN || key.getCode() == KeyCode.UP;
-            if (key.getCode() == KeyCode.TAB || (key.getCode() == KeyCode.ENTER && !queries)) {
+            browsing |= key.getCode() == KeyCode.DOWN || key.getCode() == KeyCode.UP;
+            if (key.getCode() == KeyCode.TAB || (key.getCode() == KeyCode.ENTER && !browsing)) {
                 key.consume();
                 offers.getItems().get(0).fire();
             } else if (key.getCode() == KeyCode.SPACE) {
@@ -49,7 +49,7 @@ final class RecipientField extends TextField {
                         .map(this::itemFor)
                         .toList();
 
-        queries = false;
+        browsing = false;
         if (matches.isEmpty() || getScene() == null || !equals(getScene().getFocusOwner())) {
             offers.hide();
         } else {

@@ -44,7 +44,7 @@ public final class CoverTraffic {
 
     private final ProfileContext context;
     private final PinnedCascade pinned;
-    private final AnonymousOutbox outgoingMails;
+    private final AnonymousOutbox outbox;
 
     /** Hears of the user's own mail alone. */
     public interface Listener {
@@ -59,7 +59,7 @@ public final class CoverTraffic {
     public CoverTraffic(ProfileContext context) {
         this.context = context;
         pinned = new PinnedCascade(context.vault);
-        outgoingMails = new AnonymousOutbox(context);
+        outbox = new AnonymousOutbox(context);
     }
 
     private Path file() {
@@ -100,11 +100,11 @@ public final class CoverTraffic {
                     file(),
                     (now.toEpochMilli() + " " + (receiptsDue ? now : last.receipts).toEpochMilli() + "\n")
                             .getBytes(US_ASCII));
-            boolean taken = outgoingMails.sendNext(cascade, payload -> post(cascade, payload, departure), listener);
+            boolean taken = outbox.sendNext(cascade, payload -> post(cascade, payload, departure), listener);
             // Nor may whatever the program does next show it.
             sleepUntil(departure + lead.toNanos());
             if (receiptsDue) {
-                outgoingMails.settle(
+                outbox.settle(
                         () -> new Receipts(
                                 client(cascade, cascade.mixes.size() - 1).post(Receipts.PATH, Map.of())),
                         listener);

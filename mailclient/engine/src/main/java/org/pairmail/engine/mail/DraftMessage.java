@@ -111,10 +111,10 @@ public final class DraftMessage {
                 .toList();
     }
 
-    /** Its recipients may be missing or half typed. It is addressed to {@code enrolmentStore} alone. */
-    public MimeMessage toKeep(String enrolmentStore) throws IOException, MessagingException {
+    /** Its recipients may be missing or half typed. It is addressed to {@code owner} alone. */
+    public MimeMessage toKeep(String owner) throws IOException, MessagingException {
         MimeMessage message = withoutRecipients(true);
-        message.setHeader("Bcc", enrolmentStore);
+        message.setHeader("Bcc", owner);
         for (Map.Entry<String, String> typed :
                 List.of(Map.entry("To", draft.to()), Map.entry("Cc", draft.cc()), Map.entry("Bcc", draft.bcc()))) {
             message.setHeader(

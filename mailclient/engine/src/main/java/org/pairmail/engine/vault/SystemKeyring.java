@@ -56,7 +56,7 @@ public final class SystemKeyring {
                     ? Optional.of(Vault.unlockWithKey(
                             profile, use(profile, (keyring, entry) -> keyring.getPassword(SERVICE, entry))))
                     : Optional.empty();
-        } catch (IOException unopenedOrOutOfDate) {
+        } catch (IOException lockedOrOutOfDate) {
             return Optional.empty();
         }
     }

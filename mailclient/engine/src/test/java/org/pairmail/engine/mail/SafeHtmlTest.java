@@ -55,13 +55,13 @@ class SafeHtmlTest {
         MailContent content = mailOf(
                         "<img src=cid:logo@x><img src=cid:vector@x><img src=https://a.test/p.png><a href=https://a.test/>😀</a>")
                 .content();
-        SafeHtml unopened = SafeHtml.of(content, false);
+        SafeHtml blocked = SafeHtml.of(content, false);
 
-        assertThat(Jsoup.parse(unopened.page()).select("img").eachAttr("src"))
+        assertThat(Jsoup.parse(blocked.page()).select("img").eachAttr("src"))
                 .containsExactly("data:image/png;base64,UE5H");
-        assertThat(unopened.hasRemote()).isTrue();
-        assertThat(unopened.links()).containsExactly("https://a.test/");
-        assertThat(unopened.page()).contains("&#x1f600;");
+        assertThat(blocked.hasRemote()).isTrue();
+        assertThat(blocked.links()).containsExactly("https://a.test/");
+        assertThat(blocked.page()).contains("&#x1f600;");
     }
 
     @Test
