@@ -309,6 +309,13 @@ class LanguagesIT extends WindowCase {
         fire("#back");
         ui.awaitNo("#rule-status");
         ui.robot.interact(() -> tabs.getSelectionModel().selectFirst());
+        resize("#back", 720);
+        ui.await("#change");
+        ui.shoot(Locale.getDefault().getLanguage() + "-narrow-settings");
+        await(
+                "all tabs fit",
+                () -> Windows.onUi(() -> !tabs.lookup(".control-buttons-tab").isVisible()));
+        resize("#back", 1000);
         fire("#change");
         measure("account", "#imap");
     }

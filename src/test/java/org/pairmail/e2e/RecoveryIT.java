@@ -16,6 +16,9 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.pairmail.core.MemberKey;
 import org.pairmail.engine.mail.Draft;
+import org.pairmail.engine.mail.Progress;
+import org.pairmail.engine.store.MailFolder;
+import org.pairmail.engine.store.MailSummary;
 import org.pairmail.kdc.Administration;
 import org.pairmail.kdc.Kdc;
 import org.pairmail.kdc.Recoveries;
@@ -24,6 +27,8 @@ import org.pairmail.kdc.backup.Restore;
 import org.pairmail.kdc.store.Actor;
 import org.pairmail.kdc.store.RecoveryRow;
 import org.pairmail.protocol.client.KdcClient;
+import org.pairmail.support.ErrorCode;
+import org.pairmail.support.Failure;
 
 /** Which of a leaver's keys a recovery gives, and to whom. There is no second owner. */
 class RecoveryIT extends KdcCase {
@@ -92,6 +97,35 @@ class RecoveryIT extends KdcCase {
         assertThat(outcome(bob, "ann", first)).isEqualTo("not-yours");
         server.moveTo(first + 1, 7);
         assertThat(outcome(bob, "ann", first)).isEqualTo("success");
+    }
+
+    @Test
+    void mailWhoseKeyIsHeldBackNamesTheMissingKey() throws Exception {
+        try (Correspondents office = new Correspondents(folder, server.clock)) {
+            server.invite("ann");
+            Person bob = office.enrol(server.invite("bob"));
+            Person carol = office.enrol(server.invite("carol"));
+            carol.send(Draft.of("ann@example.test", "Contract", "Signed"));
+            retire("ann");
+            recover("bob", false);
+            bob.service().accounts.save(FakeMailServer.account("ann@example.test"));
+            bob.service().sync("ann@example.test");
+            MailFolder inbox = bob.service().queries.folder("ann@example.test", "inbox");
+            MailSummary row =
+                    (MailSummary) bob.service().queries.threads(inbox, 1).rows().get(0);
+
+            assertThat(bob.service()
+                            .reading
+                            .read(row.id(), Progress.none())
+                            .failure()
+                            .orElseThrow())
+                    .returns(ErrorCode.NOT_A_RECIPIENT, Failure::code)
+                    .hasMessageContainingAll("no key of ann@example.test", "held back");
+            assertThat(bob.service()
+                            .keyring
+                            .lacksKeyOf("bob@example.test", encrypted(carol, "ann@example.test", "Bill")))
+                    .isFalse();
+        }
     }
 
     @Test

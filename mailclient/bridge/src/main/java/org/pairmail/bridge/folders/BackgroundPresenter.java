@@ -161,8 +161,7 @@ final class BackgroundPresenter {
                 throw new Failure(ErrorCode.IMAP_REFUSED, "the mail server has not handed it over");
             }
             byte[] source = service.reading.source(state.row().id(), Progress.none());
-            ShownMail mail = ShownMail.of(
-                    source, bytes -> service.keyring.open(bytes, state.row().arrival()));
+            ShownMail mail = service.reading.openToShow(state.row(), source);
             if (mail.failure().isPresent() && state.level().isEmpty()) {
                 // The sync is about to look at it, and may have more luck.
                 return Optional.empty();

@@ -3,6 +3,7 @@ package org.pairmail.engine.reading;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.pairmail.core.Outcome;
 import org.pairmail.core.PairmailException;
 import org.pairmail.engine.mail.Flag;
 import org.pairmail.engine.mail.Progress;
@@ -61,9 +62,7 @@ public final class MailLoader {
         try {
             fetchIfMissing(row, progress);
             synchronized (row.size() > LARGE_BYTES ? largeMail : row) {
-                return ShownMail.of(
-                        source(id, progress, in -> MailSize.readMail(in, limit)),
-                        mail -> context.keyring.open(mail, row.arrival()));
+                return openToShow(row, source(id, progress, in -> MailSize.readMail(in, limit)));
             }
         } catch (PairmailException tooLarge) {
             return ShownMail.unreadable(context.store().mail.headersOf(row), Failure.of(tooLarge));
@@ -73,6 +72,31 @@ public final class MailLoader {
     /** For a mail that is within the size limit, and in memory as the server holds it. */
     public ShownMail open(MailRow row, byte[] source) {
         return ShownMail.of(source, mail -> context.keyring.open(mail, row.arrival()));
+    }
+
+    /** As that, but where the mailbox's own key is missing, a refusal says so and does not blame the sender. */
+    public ShownMail openToShow(MailRow row, byte[] source) {
+        return ShownMail.of(source, mail -> {
+            try {
+                return context.keyring.open(mail, row.arrival());
+            } catch (PairmailException refusal) {
+                if (refusal.outcome() == Outcome.NOT_A_RECIPIENT) {
+                    checkKeyOfMailbox(row, mail);
+                }
+                throw refusal;
+            }
+        });
+    }
+
+    private void checkKeyOfMailbox(MailRow row, byte[] mail) throws IOException {
+        for (MailFolder folder : context.store().folders.all()) {
+            if (folder.id() == row.serverFolder() && context.keyring.lacksKeyOf(folder.account(), mail)) {
+                throw new PairmailException(
+                        Outcome.NOT_A_RECIPIENT,
+                        "this device has no key of " + folder.account() + " for the time of this mail;"
+                                + " ask your administrator (a leaver's newest keys are held back for some weeks)");
+            }
+        }
     }
 
     /** As the server holds it. */

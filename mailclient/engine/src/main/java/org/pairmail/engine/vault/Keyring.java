@@ -20,11 +20,13 @@ import org.pairmail.core.PairmailException;
 import org.pairmail.core.Realm;
 import org.pairmail.core.Sealer;
 import org.pairmail.engine.mail.SizeLimit;
+import org.pairmail.mime.Envelopes;
 import org.pairmail.plugin.MailOpener;
 import org.pairmail.plugin.OpenedMail;
 import org.pairmail.plugin.keys.KeyFinder;
 import org.pairmail.plugin.keys.PinnedOpeners;
 import org.pairmail.protocol.Invitation;
+import org.pairmail.protocol.Subaddresses;
 import org.pairmail.protocol.client.KdcApi;
 import org.pairmail.protocol.device.Enroller;
 import org.pairmail.protocol.device.Enrolment;
@@ -281,6 +283,21 @@ public final class Keyring {
         return new KeyFinder(everyMembership(), ByteBuffer.wrap(mail), Optional.of(arrival), SizeLimit.ofMail())
                 .withPins(this::trustingPins)
                 .open();
+    }
+
+    /** Whether the mail is sealed in the mailbox's realm, for a period in which this device has no key of that address. */
+    public boolean lacksKeyOf(String mailbox, byte[] mail) throws IOException {
+        Set<Envelopes.Label> labels = Envelopes.labelsIn(ByteBuffer.wrap(mail));
+        List<Membership> inItsRealm = everyMembership().stream()
+                .filter(membership -> membership.speaksFor(mailbox))
+                .filter(membership ->
+                        labels.stream().anyMatch(label -> label.realmId().equals(membership.realmId())))
+                .toList();
+        return !inItsRealm.isEmpty()
+                && inItsRealm.stream()
+                        .flatMap(membership ->
+                                labels.stream().flatMap(label -> membership.addressesWithKey(label.period()).stream()))
+                        .noneMatch(Subaddresses.withBases(mailbox)::contains);
     }
 
     /** A file has no time of arrival, so its key's age goes unchecked. */
