@@ -16,6 +16,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -127,6 +128,28 @@ class SyncCostTest extends EnrolledDevicesCase {
             batch.add(new SearchIndex.Words(id, LONG_AGO, "", "", "", text, false));
             laptop.service().store().index.add(batch);
         }
+    }
+
+    @Test
+    void closingWaitsForTheIndexThatIsBeingWritten() throws Exception {
+        index(0, 10);
+        Path folder = laptop.service().store().folder.resolve("index");
+        List<Path> before = PrivateFiles.listed(folder);
+        FutureTask<Void> writing = new FutureTask<>(() -> {
+            index(1, 25_000);
+            return null;
+        });
+        Thread writer = new Thread(writing);
+        writer.start();
+        while (writer.isAlive() && PrivateFiles.listed(folder).equals(before)) {
+            Thread.onSpinWait();
+        }
+
+        laptop.close();
+        List<Path> atClosing = PrivateFiles.listed(folder);
+        writer.join();
+
+        assertThat(atClosing).isNotEqualTo(before).isEqualTo(PrivateFiles.listed(folder));
     }
 
     @Test

@@ -100,6 +100,7 @@ public final class LocalStore implements AutoCloseable {
     @Override
     public void close() {
         database.close();
+        index.close();
         scan.close();
     }
 }

@@ -60,6 +60,7 @@ public final class SearchIndex {
     private final StoreCipher cipher;
     private final InterProcessLock lock;
     private final MailRows mail;
+    private volatile boolean closed;
 
     /** What is indexed of one mail, under its {@link MailRow#contentId}. */
     public record Words(
@@ -224,21 +225,32 @@ public final class SearchIndex {
     }
 
     private <T> T use(Use<T> use) throws IOException {
-        return lock.take(() -> {
-            try {
-                return open(use);
-            } catch (CorruptIndexException
-                    | EOFException
-                    | NoSuchFileException
-                    | IndexFormatTooOldException
-                    | Failure e) {
-                if (e instanceof Failure failure && failure.code() != ErrorCode.DAMAGED_STORE) {
-                    throw e;
-                }
-                PrivateFiles.deleteFolder(folder);
-                return open(use);
+        checkOpen();
+        return lock.take(() -> openOrMend(use));
+    }
+
+    private synchronized <T> T openOrMend(Use<T> use) throws IOException {
+        checkOpen();
+        try {
+            return open(use);
+        } catch (CorruptIndexException | EOFException | NoSuchFileException | IndexFormatTooOldException | Failure e) {
+            if (e instanceof Failure failure && failure.code() != ErrorCode.DAMAGED_STORE) {
+                throw e;
             }
-        });
+            PrivateFiles.deleteFolder(folder);
+            return open(use);
+        }
+    }
+
+    private void checkOpen() throws Failure {
+        if (closed) {
+            throw new Failure(ErrorCode.LOCKED, "the vault has been locked");
+        }
+    }
+
+    /** Waits for a write that is under way, so that no file changes once the store is closed. */
+    synchronized void close() {
+        closed = true;
     }
 
     private <T> T open(Use<T> use) throws IOException {
