@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.MenuButton;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.junit.jupiter.api.Test;
@@ -151,13 +150,8 @@ class MovingInIT extends WindowCase {
                 new DesktopServices(choosing(thunderbirdProfile()), link -> {}, () -> {}, Discovery.usual());
         ui.robot.interact(() -> new MainWindow(new Stage(), services).start(kdc.profile("bob")));
         ui.type("#passphrase", Cli.PASSPHRASE + "\n");
-        MenuButton menu = (MenuButton) ui.await("#thunderbird");
-        // Not by the pointer, since the searches for servers and profiles may move the menu meanwhile.
-        ui.robot.interact(() -> menu.getItems().stream()
-                .filter(item -> item.getText().startsWith("Choose a profile’s folder"))
-                .findFirst()
-                .orElseThrow()
-                .fire());
+        ui.click("#thunderbird");
+        ui.click("Choose a profile’s folder");
         ui.await("These settings come from Thunderbird.");
         shootBothWays("thunderbird");
         assertThat(List.of(ui.textOf("#name"), ui.textOf("#imap")))

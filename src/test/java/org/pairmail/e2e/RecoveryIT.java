@@ -46,6 +46,17 @@ class RecoveryIT extends KdcCase {
         return server.client("bob");
     }
 
+    /** Ann gets one mail, and then leaves. */
+    private Person bobWithAnnsMailbox(Correspondents office, Person sender) throws Exception {
+        server.invite("ann");
+        Person bob = office.enrol(server.invite("bob"));
+        sender.send(Draft.of("ann@example.test", "Contract", "Signed"));
+        retire("ann");
+        bob.service().accounts.save(FakeMailServer.account("ann@example.test"));
+        bob.service().sync("ann@example.test");
+        return bob;
+    }
+
     private Recoveries.Request request(String successor, boolean atOnce) throws IOException {
         return new Recoveries.Request(
                 at("ann"),
@@ -67,14 +78,9 @@ class RecoveryIT extends KdcCase {
     @Test
     void aSuccessorReadsTheLeaversMailboxWithoutBeingAbleToSendFromIt() throws Exception {
         try (Correspondents office = new Correspondents(folder, server.clock)) {
-            server.invite("ann");
-            Person bob = office.enrol(server.invite("bob"));
             Person carol = office.enrol(server.invite("carol"));
-            carol.send(Draft.of("ann@example.test", "Contract", "Signed"));
             byte[] toATag = encrypted(carol, "ann+bills@example.test", "Bill");
-            retire("ann");
-            bob.service().accounts.save(FakeMailServer.account("ann@example.test"));
-            bob.service().sync("ann@example.test");
+            Person bob = bobWithAnnsMailbox(office, carol);
             assertThat(bob.found("Signed")).isEmpty();
 
             recover("bob", true);
@@ -102,14 +108,10 @@ class RecoveryIT extends KdcCase {
     @Test
     void mailWhoseKeyIsHeldBackNamesTheMissingKey() throws Exception {
         try (Correspondents office = new Correspondents(folder, server.clock)) {
-            server.invite("ann");
-            Person bob = office.enrol(server.invite("bob"));
             Person carol = office.enrol(server.invite("carol"));
-            carol.send(Draft.of("ann@example.test", "Contract", "Signed"));
-            retire("ann");
+            Person bob = bobWithAnnsMailbox(office, carol);
             recover("bob", false);
-            bob.service().accounts.save(FakeMailServer.account("ann@example.test"));
-            bob.service().sync("ann@example.test");
+            bob.service().keyring.learn();
             MailFolder inbox = bob.service().queries.folder("ann@example.test", "inbox");
             MailSummary row =
                     (MailSummary) bob.service().queries.threads(inbox, 1).rows().get(0);
